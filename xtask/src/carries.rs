@@ -85,7 +85,7 @@ macro_rules! prime {
             impl crate::field::Prime for $name {
                 const BITS: u32 = $bits;
                 const C: u64 = $c;
-                fn root_power<F: crate::field::Field>(_: F) -> F { unreachable!() }
+                const ROOT_CHAIN: &[u32] = &[1];
             }
         }
     };

@@ -34,22 +34,7 @@ pub(crate) struct P1174;
 impl Prime for P1174 {
     const BITS: u32 = 251;
     const C: u64 = 9;
-
-    /// (q − 3)/4 is 247 ones, a zero and a one.
-    fn root_power<F: Field<Prime = Self>>(x: F) -> F {
-        // `onesN` is x^(2^N − 1).
-        let ones2 = x.square() * x;
-        let ones3 = ones2.square() * x;
-        let ones6 = ones3.square_n(3) * ones3;
-        let ones7 = ones6.square() * x;
-        let ones14 = ones7.square_n(7) * ones7;
-        let ones15 = ones14.square() * x;
-        let ones30 = ones15.square_n(15) * ones15;
-        let ones60 = ones30.square_n(30) * ones30;
-        let ones120 = ones60.square_n(60) * ones60;
-        let ones240 = ones120.square_n(120) * ones120;
-        (ones240.square_n(7) * ones7).square_n(2) * x
-    }
+    const ROOT_CHAIN: &[u32] = &[1, 2, 3, 6, 7, 14, 15, 30, 60, 120, 240, 247];
 }
 
 #[derive(Clone, Copy)]

@@ -27,14 +27,14 @@ use gavial_base::ct::Mask;
 use gavial_base::lanes::Pair;
 
 use super::keygen::Try;
-use super::roots::{inverse_sqrt, pow_p58};
+use super::roots::inverse_sqrt;
 use super::x25519::{self, PublicKey, SecretKey, SharedSecret};
 use super::{A, Fe, P25519, Ratio};
 use crate::Error;
 use crate::backend::{on_lanes, on_words};
 use crate::batch;
 use crate::edwards::search;
-use crate::field::{Field, kernel};
+use crate::field::{Field, kernel, root_power};
 
 /// A public key in the form that looks random.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -165,7 +165,7 @@ pub(super) fn decode_batch_on(cpu: Cpu, items: &[Representative]) -> Vec<PublicK
                 let map = Map::new(F::gather(token, items, Representative::r));
                 // With e = y^((p − 5)/2), the Legendre symbol is e·y² and the inverse is e²·y³.
                 let y = map.n * map.d;
-                let ey = pow_p58(y).square_n(2) * y;
+                let ey = root_power(cpu, y).square_n(2) * y;
                 let symbol = ey * y;
                 (map.numerator(symbol.equals(F::small(token, 1))) * map.n * symbol * ey).scatter()
             });

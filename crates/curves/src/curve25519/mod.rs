@@ -30,10 +30,7 @@ pub(crate) struct P25519;
 impl Prime for P25519 {
     const BITS: u32 = 255;
     const C: u64 = 19;
-
-    fn root_power<F: field::Field<Prime = Self>>(x: F) -> F {
-        roots::pow_p58(x)
-    }
+    const ROOT_CHAIN: &[u32] = &[1, 2, 3, 5, 10, 20, 40, 50, 100, 200, 250];
 }
 
 /// −x² + y² = 1 + d·x²·y², with d = −121665/121666.

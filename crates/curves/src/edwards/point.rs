@@ -77,17 +77,18 @@ impl<C: Curve, F: Field<Prime = C::Prime>> Point<C, F> {
         Point::new(self.x.scatter(), self.y.scatter(), self.z.scatter(), self.t.scatter())
     }
 
-    /// The point (e/g, h/f), from four factors.
+    /// The point (e/g, h/f), from four factors, of which g and f may come late.
     #[inline(always)]
     fn from_fractions(e: F, g: F, h: F, f: F) -> Self {
-        Self::new(e.mul_inline(f), h.mul_inline(g), g.mul_inline(f), e.mul_inline(h))
+        let (t, y) = (e.mul_inline(h), g.mul_inline(h));
+        let z = g.mul_inline(f);
+        Self::new(e.mul_inline(f), y, z, t)
     }
 
     /// The sum with the point of `niels`, given the product of both points' z.
     #[inline(always)]
     pub(super) fn add_niels(&self, niels: &Niels<F>, zz: F) -> Self {
         let Self { x, y, t, .. } = *self;
-        let c = t.fit().mul_inline(niels.2);
         let (e, h) = if C::TWISTED {
             let b = (y + x).fit().mul_inline(niels.0);
             let a = (y - x).fit().mul_inline(niels.1);
@@ -98,6 +99,7 @@ impl<C: Curve, F: Field<Prime = C::Prime>> Point<C, F> {
             let all = (y + x).fit().mul_inline((niels.0 + niels.1).fit());
             ((all - a - b).fit(), (b - a).fit())
         };
+        let c = t.fit().mul_inline(niels.2);
         Self::from_fractions(e, (zz + c).fit(), h, (zz - c).fit())
     }
 

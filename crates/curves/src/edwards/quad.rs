@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::{Curve, Formulas, Point};
-use crate::field::{Fe, Quad, kernel};
+use crate::field::{Quad, kernel};
 
 /// The extended coordinates (y, x, z, t) of one point, each one term.
 #[derive(Clone, Copy)]
@@ -14,6 +14,27 @@ impl<C: Curve, F: Quad<Prime = C::Prime>> Spread<C, F> {
     #[inline(always)]
     fn from_fractions(hegf: F) -> Self {
         Self(hegf.shuffle([0, 1, 2, 0]).mul_inline(hegf.shuffle([2, 3, 3, 1])), PhantomData)
+    }
+
+    /// The sum of the points in the four lanes: nine products, where adding in lanes takes twenty.
+    pub fn sum_of_lanes(points: &Point<C, F>) -> Point<C> {
+        /// The even lanes of both, in turn, and the odd ones.
+        #[inline(always)]
+        fn interleave<F: Quad>(a: F, b: F) -> [F; 2] {
+            let (other, odd) = ([1, 0, 3, 2], [0, 1, 0, 1]);
+            [a.blend(b.shuffle(other), odd), a.shuffle(other).blend(b, odd)]
+        }
+        kernel!(F, points.token(), {
+            let (yx, zt) = (interleave(points.y, points.x), interleave(points.z, points.t));
+            let (other, upper) = ([2, 3, 0, 1], [0, 0, 1, 1]);
+            let mut sums = [Self(points.x, PhantomData); 2];
+            for i in 0..2 {
+                let first = Self(yx[i].blend(zt[i].shuffle(other), upper), PhantomData::<C>);
+                let second = Self(yx[i].shuffle(other).blend(zt[i], upper), PhantomData::<C>);
+                sums[i] = first.add(&second.addend());
+            }
+            sums[0].add(&sums[1].addend()).first()
+        })
     }
 
     /// The factors (y + x, y − x, z, t) on a twisted curve, and else (y, x, z, t).
@@ -64,7 +85,8 @@ impl<C: Curve, F: Quad<Prime = C::Prime>> Formulas for Spread<C, F> {
 
     fn addend(&self) -> F {
         kernel!(F, self.token(), {
-            let scale = F::gather(self.token(), &[Fe::ONE, Fe::ONE, Fe::ONE, C::D], |value| *value);
+            let scale =
+                F::small(self.token(), 1).blend(F::constant(self.token(), C::D), [0, 0, 0, 1]);
             let scale = if C::TWISTED { scale.blend(scale + scale, [0, 0, 1, 1]) } else { scale };
             (self.factors() * scale).fit()
         })

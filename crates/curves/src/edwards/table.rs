@@ -10,8 +10,8 @@ use gavial_base::lanes::Vector;
 use super::digits::magnitude_and_sign;
 use super::point::Niels;
 use super::{Curve, Digits, Formulas, Point, Token, normalise_all, on_one_point};
-use crate::backend::on_lanes;
-use crate::field::{Fe, Field, Rotate, gather_words, kernel};
+use crate::backend::{self, first_of, on_lanes};
+use crate::field::{Fe, Field, gather_words, kernel};
 use crate::words;
 
 /// How many windows lie side by side in a table: a cache line of them, and the most lanes.
@@ -88,11 +88,17 @@ impl<C: Curve> Table<C> {
 
     /// The point times one scalar.
     pub fn times(&self, cpu: Cpu, k: &Digits) -> Point<C> {
-        on_lanes!(cpu, |F: C::Prime, token| self.times_spread::<F!()>(token, k))
+        first_of! { cpu;
+            avx512: F = backend::Ifmax8<C::Prime>, token => sum_of_lanes(&self.spread::<F!()>(token, k));
+            avx2: F = backend::Avx2x4<C::Prime>, token => {
+                super::quad::Spread::sum_of_lanes(&self.spread::<F!()>(token, k))
+            };
+            _ => backend::on_words!(cpu, |F: C::Prime, token| self.spread::<F!()>(token, k).first())
+        }
     }
 
-    /// Spreads the windows over the lanes, as Sandy2x does over two, and then sums the lanes.
-    fn times_spread<F: Rotate<Prime = C::Prime>>(&self, token: F::Token, k: &Digits) -> Point<C> {
+    /// Parts of the product, from windows spread over the lanes, as Sandy2x does over two.
+    fn spread<F: Field<Prime = C::Prime>>(&self, token: F::Token, k: &Digits) -> Point<C, F> {
         kernel!(F, token, {
             let words = F::words_token(token);
             let mut nibbles = [0; Digits::COUNT];
@@ -111,12 +117,7 @@ impl<C: Curve> Table<C> {
                 sum = if i == 0 { from_niels(&niels) } else { sum.add_niels(&niels, sum.z) };
             }
             gavial_base::wipe(&mut nibbles);
-
-            for level in 0..F::LANES.ilog2() {
-                let (Point { x, y, z, t, .. }, by) = (sum, 1 << level);
-                sum = sum.plus(&Point::new(x.rotate(by), y.rotate(by), z.rotate(by), t.rotate(by)));
-            }
-            sum.first()
+            sum
         })
     }
 
@@ -143,6 +144,21 @@ impl<C: Curve> Table<C> {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+fn sum_of_lanes<C: Curve, F>(points: &Point<C, F>) -> Point<C>
+where
+    F: crate::field::Rotate<Prime = C::Prime>,
+{
+    kernel!(F, points.token(), {
+        let mut sum = *points;
+        for level in 0..F::LANES.ilog2() {
+            let (Point { x, y, z, t, .. }, by) = (sum, 1 << level);
+            sum = sum.plus(&Point::new(x.rotate(by), y.rotate(by), z.rotate(by), t.rotate(by)));
+        }
+        sum.first()
+    })
+}
+
 /// 16^i times the point, for each digit i.
 fn window_bases<G: Formulas>(token: Token<G>, point: &Point<G::Curve>) -> Vec<Point<G::Curve>> {
     kernel!(G::Field, token, {
@@ -166,23 +182,39 @@ fn look_up<C: Curve, F: Field<Prime = C::Prime>>(
     let (magnitude, negative) = magnitude_and_sign(nibbles);
     let half = half::<C>().words();
     let identity = if C::TWISTED { [half, half, [0; 4]] } else { [[1, 0, 0, 0], [0; 4], [0; 4]] };
-    let is_zero = magnitude.equal(F::word(token, 0));
-    let mut wanted = [is_zero; 8];
-    for j in 0..8 {
-        wanted[j] = magnitude.equal(F::word(token, j as u64 + 1));
+    let mut wanted = [magnitude; 9];
+    for j in 0..9 {
+        wanted[j] = magnitude.equal(F::word(token, j as u64));
     }
-    // One word at a time, since AVX2 has no registers for all twelve.
-    let mut words = [[F::word(token, 0); 4]; 3];
-    for i in 0..12 {
-        let mut word = is_zero & F::word(token, identity[i / 4][i % 4]);
-        for j in 0..8 {
-            word = word | (wanted[j] & read(&group[j][i]));
-        }
-        words[i / 4][i % 4] = word;
-    }
-    let [a, b, c] = words;
-    let niels = Niels(F::from_words(token, a), F::from_words(token, b), F::from_words(token, c));
+    let niels = Niels(
+        factor(token, &wanted, group, 0, identity[0], &read),
+        factor(token, &wanted, group, 4, identity[1], &read),
+        factor(token, &wanted, group, 8, identity[2], &read),
+    );
     Niels::select(negative, &niels.negate::<C>(), &niels)
+}
+
+/// The four words from `start` of the wanted multiple, where multiple 0 has those of `identity`.
+/// One factor at a time leaves AVX2 the registers for all the conditions.
+#[inline(always)]
+fn factor<F: Field>(
+    token: F::Token,
+    wanted: &[F::Words; 9],
+    group: &Group,
+    start: usize,
+    identity: words::Words,
+    read: &impl Fn(&[u64; SIDE]) -> F::Words,
+) -> F {
+    let mut words = [wanted[0]; 4];
+    for i in 0..4 {
+        words[i] = wanted[0] & F::word(token, identity[i]);
+    }
+    for j in 0..8 {
+        for i in 0..4 {
+            words[i] = words[i] | (wanted[j + 1] & read(&group[j][start + i]));
+        }
+    }
+    F::from_words(token, words)
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ use gavial_base::cpu::Portable;
 use gavial_base::ct::Mask;
 use gavial_base::lanes::{U64x1, Vector};
 
-use super::{Field, Prime, Rotate, kernel};
+use super::{Field, Prime, kernel};
 use crate::words::{self, Words};
 
 /// Any 256-bit integer, standing for its residue, so that no sum is ever too long.
@@ -241,12 +241,5 @@ impl<P: Prime, M: Multiplier> Field for Fe<P, M> {
     fn mul_small(self, constant: u32) -> Self {
         let (low, top) = words::mul_word(self.0, constant.into(), [0; 4]);
         self.with(fold::<P>(low, top))
-    }
-}
-
-impl<P: Prime, M: Multiplier> Rotate for Fe<P, M> {
-    #[inline(always)]
-    fn rotate(self, _: usize) -> Self {
-        self
     }
 }

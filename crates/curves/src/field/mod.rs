@@ -21,6 +21,7 @@ mod batch;
 mod element;
 pub(crate) mod gcd;
 mod pair;
+mod root;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -30,9 +31,9 @@ pub(crate) use batch::invert_all;
 pub(crate) use element::Fe;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use element::Multiplier;
-use gavial_base::cpu::Cpu;
 use gavial_base::ct::Mask;
 use gavial_base::lanes::Vector;
+pub(crate) use root::root_power;
 
 /// The most lanes that a field has.
 pub(crate) const MAX_LANES: usize = 16;
@@ -44,8 +45,9 @@ pub(crate) trait Prime: Copy + Send + Sync + 'static {
     /// Small: the limb bounds allow 19 at 255 bits and 9 at 251.
     const C: u64;
 
-    /// The power from which a square root follows: (p − 5)/8 or (p − 3)/4.
-    fn root_power<F: Field<Prime = Self>>(x: F) -> F;
+    /// The exponent of [`root_power`] is a run of ones, a zero and a one. These are the lengths by
+    /// which the run grows from 1, each the sum of the one before and some earlier one.
+    const ROOT_CHAIN: &[u32];
 }
 
 /// Compiles a block as a function of its own, with the instructions of the field `$field`.
@@ -218,25 +220,8 @@ fn gather<F: Field>(token: F::Token, count: usize, value: &dyn Fn(usize) -> Fe<F
     })
 }
 
-/// [`Prime::root_power`] on the best multiplier. Two chains of squarings saturate the scalar one,
-/// and leave IFMA room to spare.
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(crate) fn root_power<F: Field>(cpu: Cpu, x: F) -> F {
-    #[cfg(target_arch = "x86_64")]
-    if const { F::LANES == 2 } {
-        use crate::backend::Ifmax4;
-        if let Some(token) = cpu.avx512() {
-            let lanes = x.scatter();
-            let power =
-                F::Prime::root_power::<Ifmax4<_>>(gather(token, 2, &|lane| lanes.get(lane)))
-                    .scatter();
-            return gather(x.token(), 2, &|lane| power.get(lane));
-        }
-    }
-    F::Prime::root_power(x)
-}
-
 /// A field whose lanes can trade places.
+#[cfg(target_arch = "x86_64")]
 pub(crate) trait Rotate: Field {
     /// Lane i takes the value of lane i + `by`, cyclically.
     fn rotate(self, by: usize) -> Self;

@@ -33,6 +33,12 @@ pub(crate) trait Carryless: Copy {
 
     /// Each lane shifted down by a word.
     fn down(a: Self::Vector) -> Self::Vector;
+
+    /// Each lane rotated up by a byte.
+    fn turn(a: Self::Vector) -> Self::Vector;
+
+    /// All ones in each byte of `a` that has the one bit of that byte of `bits`, and else zeros.
+    fn bytes_with(a: Self::Vector, bits: Self::Vector) -> Self::Vector;
 }
 
 type Words = Pair<U64x1>;
@@ -103,5 +109,17 @@ impl Carryless for Portable {
     #[inline(always)]
     fn down(a: Words) -> Words {
         Pair(a.1, U64x1(0))
+    }
+
+    #[inline(always)]
+    fn turn(a: Words) -> Words {
+        a.shl(8) | Pair(a.1, a.0).shr(56)
+    }
+
+    #[inline(always)]
+    fn bytes_with(a: Words, bits: Words) -> Words {
+        let each = |byte: u8| Words::splat(a.token(), u64::from_le_bytes([byte; 8]));
+        let ones = ((a & bits) + each(0x7f)).shr(7) & each(1);
+        ones.shl(8) - ones
     }
 }

@@ -31,39 +31,44 @@ pub(super) fn file() -> Vec<u8> {
         .collect()
 }
 
-/// The image of each bit, as two words.
+/// A matrix by its diagonals of bytes. Byte i of entry `[d][b]` is what bit b of the input's byte i
+/// adds to the output's byte i + d, modulo 16.
 #[repr(C, align(64))]
-pub(super) struct Linear([[u64; 2]; 128]);
+pub(super) struct Linear([[[u64; 2]; 8]; 16]);
 
 impl Linear {
     const fn read(number: usize) -> Self {
-        let (mut map, mut i) = (Self([[0; 2]; 128]), 0);
-        while i < 256 {
-            map.0[i / 2][i % 2] = u64::from_le_bytes(FILE.as_chunks().0[256 * number + i]);
-            i += 1;
+        let (mut map, mut at) = (Self([[[0; 2]; 8]; 16]), 0);
+        while at < 2048 {
+            let (i, bit, output) = (at / 128, at / 16 % 8, at % 16);
+            let byte = FILE[2048 * number + at] as u64;
+            map.0[(16 + output - i) % 16][bit][i / 8] |= byte << (8 * (i % 8));
+            at += 1;
         }
         map
     }
 
     /// The image of an element that is the same in every lane.
     ///
-    /// Every column is read, under the mask of its bit, and the lanes share the columns out. That is
-    /// as fast as looking nibbles up in a table, which would not take constant time.
+    /// Every entry is read, under a mask. Eight masks serve all diagonals, and the lanes share them
+    /// out. Horner's rule then turns each diagonal's sum into its place.
     #[inline(always)]
     pub fn apply<B: Carryless>(&self, x: Gf<B>) -> Gf<B> {
         let (words, n) = (x.1.words_token(), Gf::<B>::LANES);
-        let (low, high) = (B::down(B::up(x.0)), B::down(x.0));
-        let halves = [low | B::up(low), high | B::up(high)];
-        let mut sums = [B::Vector::zero(words); 2];
-        let mut bits = B::Vector::load(words, &[1, 1, 2, 2, 4, 4, 8, 8]);
-        for i in 0..64 / n {
-            for half in 0..2 {
-                let columns = B::Vector::load(words, self.0[64 * half + n * i..].as_flattened());
-                sums[half] = sums[half] ^ (columns & (halves[half] & bits).equal(bits));
-            }
-            bits = bits.shl(n as u32);
+        let bits = [1, 1, 2, 2, 4, 4, 8, 8].map(|bit| bit * 0x0101_0101_0101_0101);
+        let mut masks = [x.0; 8];
+        for i in 0..8 / n {
+            masks[i] = B::bytes_with(x.0, B::Vector::load(words, &bits).shl((n * i) as u32));
         }
-        let mut sum = Gf(sums[0] ^ sums[1], x.1);
+        let mut sum = B::Vector::zero(words);
+        for diagonal in self.0.iter().rev() {
+            let mut part = B::Vector::zero(words);
+            for i in 0..8 / n {
+                part = part ^ (masks[i] & B::Vector::load(words, diagonal[n * i..].as_flattened()));
+            }
+            sum = B::turn(sum) ^ part.barrier();
+        }
+        let mut sum = Gf(sum, x.1);
         for level in 0..n.ilog2() {
             sum = sum + sum.exchange(1 << level);
         }
