@@ -122,8 +122,8 @@ tokens! {
     Avx2, avx2, AVX2;
     /// Proves 256-bit VPCLMULQDQ and all that [`Avx2`] does.
     Vpclmul, vpclmul, VPCLMUL;
-    /// Proves AVX-512 as Ice Lake and Zen 4 have it (F, VL, BW, DQ, IFMA, VBMI, VBMI2, VPOPCNTDQ),
-    /// GFNI, and all that the other tokens do.
+    /// Proves AVX-512 as Ice Lake and Zen 4 have it (F, VL, BW, DQ, IFMA, VBMI, VBMI2, VNNI,
+    /// VPOPCNTDQ), GFNI, and all that the other tokens do.
     Avx512, avx512, AVX512;
 }
 
@@ -220,7 +220,7 @@ macro_rules! with_features {
     (Avx512, $function:item) => {
         #[target_feature(enable = "adx,avx2,fma,bmi1,bmi2,popcnt,pclmulqdq,vpclmulqdq,gfni")]
         #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512ifma")]
-        #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
+        #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vnni,avx512vpopcntdq")]
         $function
     };
 }
@@ -259,7 +259,7 @@ fn detect() -> u8 {
         && adx
         && has(basic, &[29])
         && has(ebx, &[16, 17, 21, 30, 31])
-        && has(ecx, &[1, 6, 8, 14])
+        && has(ecx, &[1, 6, 8, 11, 14])
         && has(saved, &[5, 6, 7]);
 
     [(pclmul, PCLMUL), (adx, ADX), (avx2, AVX2), (vpclmul, VPCLMUL), (avx512, AVX512)]
@@ -294,6 +294,9 @@ mod tests {
         assert_eq!(cpu.adx().is_some(), detected!("adx", "bmi1", "bmi2"));
         assert_eq!(cpu.avx2().is_some(), detected!("avx2", "bmi1", "bmi2", "pclmulqdq"));
         assert_eq!(cpu.vpclmul().is_some(), detected!("avx2", "vpclmulqdq"));
-        assert_eq!(cpu.avx512().is_some(), detected!("avx512ifma", "avx512vbmi2", "gfni"));
+        assert_eq!(
+            cpu.avx512().is_some(),
+            detected!("avx512ifma", "avx512vbmi2", "avx512vnni", "gfni")
+        );
     }
 }

@@ -1,8 +1,8 @@
-//! Kernels for AVX-512 with GFNI.
+//! Kernels for AVX-512 with VNNI and GFNI.
 //!
 //! Four lines are interleaved into two registers, so that each 32-bit lane holds the same byte of
 //! all four. One broadcast of four factors then serves two multiplications, and a tile of twelve
-//! rows keeps 24 registers of sums. The four bytes of a lane are added up at the very end.
+//! rows keeps 24 registers of sums.
 
 use std::arch::asm;
 use std::arch::x86_64::*;
@@ -27,14 +27,32 @@ macro_rules! heights {
 }
 
 pub(super) fn kernel(_: Avx512, field: &Scalars) -> Option<Box<dyn Kernel>> {
-    const PRIME: &[Tile<u8>] = heights!(prime);
+    const PRIME: &[Tile<Prime>] = heights!(prime);
     const BINARY: &[Tile<Embedding>] = heights!(binary);
     match field.modulus {
-        Modulus::Prime(p @ ..=31) => Some(Box::new(Tiles { constants: p, by_height: PRIME })),
+        Modulus::Prime(p @ ..=31) => {
+            Some(Box::new(Tiles { constants: Prime::new(p), by_height: PRIME }))
+        }
         Modulus::Prime(_) => None,
         Modulus::Polynomial(f) => {
             Some(Box::new(Tiles { constants: Embedding::new(f), by_height: BINARY }))
         }
+    }
+}
+
+/// What reduces a 32-bit sum modulo p.
+struct Prime {
+    p: u8,
+    /// The powers of 256, modulo p.
+    byte_weights: [u8; 4],
+    /// About 2^16 / p.
+    reciprocal: i16,
+}
+
+impl Prime {
+    fn new(p: u8) -> Self {
+        let byte_weights = from_fn(|i| ((1 << (8 * i)) % u32::from(p)) as u8);
+        Self { p, byte_weights, reciprocal: (u16::MAX / u16::from(p)) as i16 }
     }
 }
 
@@ -133,22 +151,11 @@ with_features! { Avx512,
 }
 
 with_features! { Avx512,
-    /// GF(p) for p ≤ 31, by `vpmaddubsw`. Two blocks add at most 64 × 30² = 57,600 to a 16-bit lane
-    /// that began below 2p.
-    fn prime<const R: usize>(&p: &u8, rows: &Rows<'_>, inputs: &Inputs<'_>, sums: &mut [Line]) {
-        // Barrett's reduction to below 2p.
-        let reciprocal = _mm512_set1_epi16((u16::MAX / u16::from(p)) as i16);
-        let shrink = |x| {
-            let quotient = multiply_high(x, reciprocal);
-            _mm512_sub_epi16(x, _mm512_mullo_epi16(quotient, _mm512_set1_epi16(p.into())))
-        };
+    /// GF(p) for p ≤ 31, by `vpdpbusd`. A 32-bit lane has room for four million products, and no
+    /// row that fits in memory is so long.
+    fn prime<const R: usize>(field: &Prime, rows: &Rows<'_>, inputs: &Inputs<'_>, sums: &mut [Line]) {
         let mut totals = [[_mm512_setzero_si512(); 2]; R];
         for (block, quads) in inputs.terms.chunks(QUADS_PER_BLOCK).enumerate() {
-            if block > 0 && block % 2 == 0 {
-                unrolled!(for row in 0..R {
-                    totals[row] = [shrink(totals[row][0]), shrink(totals[row][1])];
-                });
-            }
             let mut staged = [[0; QUADS_PER_BLOCK]; R];
             unrolled!(for row in 0..R {
                 staged[row] = by_quads(load_block(rows.block(row, block)));
@@ -158,26 +165,28 @@ with_features! { Avx512,
                 unrolled!(for row in 0..R {
                     let factors = _mm512_set1_epi32(staged[row][i]);
                     for half in 0..2 {
-                        let products = _mm512_maddubs_epi16(halves[half], factors);
-                        totals[row][half] = _mm512_add_epi16(totals[row][half], products);
+                        totals[row][half] =
+                            _mm512_dpbusd_epi32(totals[row][half], halves[half], factors);
                     }
                 });
             }
         }
+        // Weighting its bytes brings a total below 2^15, and Barrett's reduction below 2p.
+        let weights = _mm512_set1_epi32(i32::from_le_bytes(field.byte_weights));
+        let fold = |total| _mm512_dpbusd_epi32(_mm512_setzero_si512(), total, weights);
         let sums = &mut sums[..R];
         unrolled!(for row in 0..R {
             let (sum, [low, high]) = (&mut sums[row], totals[row]);
-            let order = order!(|i| i % 32 * 4 + i / 32 * 2);
-            let both = _mm512_permutex2var_epi8(shrink(low), order, shrink(high));
-            let both = _mm512_min_epu8(both, _mm512_sub_epi8(both, _mm512_set1_epi8(p as i8)));
-            let (even, odd) = (_mm512_castsi512_si256(both), _mm512_extracti64x4_epi64::<1>(both));
-            add_reducing(sum, _mm256_add_epi8(even, odd), p);
+            let both = _mm512_permutex2var_epi8(fold(low), order!(|i| i / 2 * 4 + i % 2), fold(high));
+            let quotient = multiply_high(both, _mm512_set1_epi16(field.reciprocal));
+            let multiple = _mm512_mullo_epi16(quotient, _mm512_set1_epi16(field.p.into()));
+            add_reducing(sum, _mm512_cvtepi16_epi8(_mm512_sub_epi16(both, multiple)), field.p);
         });
     }
 }
 
 with_features! { Avx512,
-    /// Every field of characteristic two.
+    /// Every field of characteristic two. The four bytes of a lane are added up at the very end.
     fn binary<const R: usize>(
         embedding: &Embedding,
         rows: &Rows<'_>,

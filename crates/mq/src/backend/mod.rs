@@ -184,7 +184,7 @@ mod tests {
                 for height in 1..=2 * IN_ORDER.len() + 1 {
                     check(&backend, height, 1 + rng.below(200), false, &mut rng);
                 }
-                for length in [0, 1, 63, 64, 65, 128, 129, 192, 256, 700] {
+                for length in [0, 1, 63, 64, 65, 128, 129, 192, 256, 700, 20_000] {
                     check(&backend, 3, length, true, &mut rng);
                 }
             }
