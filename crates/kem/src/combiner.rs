@@ -9,6 +9,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::marker::PhantomData;
+use core::ptr;
 
 use gavial_base::ct::Mask;
 use gavial_base::{Secret, Stream, taint};
@@ -57,6 +58,18 @@ struct SecretParts<C: HiddenCurve, I: InnerKem> {
     reject: Secret<32>,
 }
 
+/// What the curve's part of a ciphertext yields: its contribution, and the inner ciphertext.
+struct Unmasked {
+    k1: Secret<32>,
+    inner_wire: Vec<u8>,
+}
+
+impl Drop for Unmasked {
+    fn drop(&mut self) {
+        gavial_base::wipe(&mut self.inner_wire);
+    }
+}
+
 /// The curve's shared secret z, and whether it is valid.
 type Agreement = (Secret<32>, Mask);
 
@@ -88,7 +101,9 @@ impl<C: HiddenCurve + 'static, I: InnerKem> Scheme for Combiner<C, I> {
 
     fn decapsulate(&self, key: &SecretKey, ciphertext: &[u8]) -> SharedSecret {
         let z = C::decapsulate(&Self::secret_parts(key).curve, &ciphertext[..C::LEN]);
-        Self::finish_decapsulation(key, &z, ciphertext)
+        let outer = Self::unmask(key, &z, ciphertext);
+        let k2 = I::decapsulate(&Self::secret_parts(key).inner, &outer.inner_wire);
+        shared_secret(key.public_key(), &outer.k1, k2.as_ref(), &ciphertext[C::LEN..])
     }
 
     fn key_pair_batch(&self, suite: Suite, seeds: &[[u8; 32]]) -> Vec<SecretKey> {
@@ -127,9 +142,27 @@ impl<C: HiddenCurve + 'static, I: InnerKem> Scheme for Combiner<C, I> {
         let points = Self::decode_batch(jobs.iter().map(|job| job.1));
         let secrets = jobs.iter().map(|(key, _)| &Self::secret_parts(key).curve);
         let agreements = C::agree_batch(&secrets.zip(&points).collect::<Vec<_>>());
-        (jobs.iter().zip(&agreements))
-            .map(|((key, ciphertext), z)| Self::finish_decapsulation(key, z, ciphertext))
-            .collect()
+        let jobs: Vec<_> =
+            jobs.iter().zip(&agreements).map(|(&(key, wire), z)| (key, wire, z)).collect();
+
+        let mut shared = Vec::with_capacity(jobs.len());
+        let runs = jobs.chunk_by(|a, b| ptr::eq(a.0.expanded(), b.0.expanded()));
+        for run in runs.flat_map(|run| run.chunks(I::BATCH)) {
+            let key = run[0].0;
+            let outers: Vec<_> =
+                run.iter().map(|(_, wire, z)| Self::unmask(key, z, wire)).collect();
+            let wires: Vec<_> = outers.iter().map(|outer| &outer.inner_wire[..]).collect();
+            let inners = I::decapsulate_batch(&Self::secret_parts(key).inner, &wires);
+            for (((_, wire, _), outer), k2) in run.iter().zip(&outers).zip(&inners) {
+                shared.push(shared_secret(
+                    key.public_key(),
+                    &outer.k1,
+                    k2.as_ref(),
+                    &wire[C::LEN..],
+                ));
+            }
+        }
+        shared
     }
 }
 
@@ -177,18 +210,15 @@ impl<C: HiddenCurve + 'static, I: InnerKem> Combiner<C, I> {
         Ok((wire, secret))
     }
 
-    fn finish_decapsulation(key: &SecretKey, (z, valid): &Agreement, wire: &[u8]) -> SharedSecret {
-        let parts = Self::secret_parts(key);
-        let mut z_or_reject = parts.reject.clone();
+    fn unmask(key: &SecretKey, (z, valid): &Agreement, wire: &[u8]) -> Unmasked {
+        let mut z_or_reject = Self::secret_parts(key).reject.clone();
         valid.copy_bytes(z_or_reject.as_mut_bytes(), z.as_bytes());
 
         let (c1, c2) = wire.split_at(C::LEN);
         let (mask, k1) = outer_keys(key.public_key(), &z_or_reject, c1);
-        let mut unmasked = c2.to_vec();
-        Stream::mask(mask.as_bytes(), &mut unmasked);
-        let k2 = I::decapsulate(&parts.inner, &unmasked);
-        gavial_base::wipe(&mut unmasked);
-        shared_secret(key.public_key(), &k1, k2.as_ref(), c2)
+        let mut inner_wire = c2.to_vec();
+        Stream::mask(mask.as_bytes(), &mut inner_wire);
+        Unmasked { k1, inner_wire }
     }
 
     fn public_parts(key: &PublicKey) -> &PublicParts<C, I> {

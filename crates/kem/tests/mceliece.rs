@@ -55,6 +55,24 @@ fn any_bytes_are_a_key_or_a_ciphertext_and_every_byte_counts() {
     }
 }
 
+/// The runs under one key are a full batch with a remainder, a short batch, and a lone job.
+#[test]
+fn batches_agree_with_single_calls() {
+    let mut rng = Rng::new("hidden mceliece batches");
+    for (suite, _, length) in SUITES {
+        let keys = [(); 2].map(|()| SecretKey::from_seed(suite, &rng.bytes()));
+        let runs = [(&keys[0], 260), (&keys[1], 130), (&keys[0], 1)];
+        let owners = Vec::from_iter(runs.into_iter().flat_map(|(key, count)| vec![key; count]));
+        let ciphertexts = Vec::from_iter(owners.iter().map(|key| match rng.below(5) {
+            0 => rng.vec(length),
+            _ => key.public_key().encapsulate_with_seed(&rng.bytes()).unwrap().0,
+        }));
+        let jobs = Vec::from_iter(owners.into_iter().zip(ciphertexts.iter().map(Vec::as_slice)));
+        let singles = Vec::from_iter(jobs.iter().map(|(key, wire)| key.decapsulate(wire)));
+        assert_eq!(SecretKey::decapsulate_batch(&jobs), singles, "{suite}");
+    }
+}
+
 /// The mask would hide a bias from any test on the wire, so this looks under it.
 #[test]
 fn no_bit_of_an_unmasked_ciphertext_is_biased() {

@@ -3,6 +3,8 @@
 //! The sets are the plain ones, whose keys lack the visible bias of the `f` sets. Neither has
 //! padding bits, so every string of the right length is a key or a ciphertext.
 
+use alloc::vec::Vec;
+
 use gavial_base::Stream;
 use gavial_codes::mceliece::{self, ParameterSet, PreparedKey, PublicKey, SharedSecret};
 
@@ -23,6 +25,7 @@ impl<const N: usize> InnerKem for McEliece<N> {
     const SEED_LEN: usize = 32;
     const PUBLIC_KEY_LEN: usize = Self::SET.public_key_len();
     const CIPHERTEXT_LEN: usize = Self::SET.ciphertext_len();
+    const BATCH: usize = 256;
 
     type Public = PublicKey;
     type Secret = PreparedKey;
@@ -54,5 +57,11 @@ impl<const N: usize> InnerKem for McEliece<N> {
 
     fn decapsulate(key: &PreparedKey, wire: &[u8]) -> SharedSecret {
         key.decapsulate(wire).expect("the length, and no padding")
+    }
+
+    fn decapsulate_batch(key: &PreparedKey, wires: &[&[u8]]) -> Vec<SharedSecret> {
+        // Cloning leaves each secret in its vector, to be wiped there.
+        let results = key.decapsulate_batch(wires);
+        results.iter().map(|result| result.clone().expect("the length, and no padding")).collect()
     }
 }

@@ -4,6 +4,8 @@ mod bike;
 mod mceliece;
 mod mlkem;
 
+use alloc::vec::Vec;
+
 use gavial_base::{Secret, Stream};
 
 pub(crate) use bike::Bike;
@@ -22,6 +24,8 @@ pub(crate) trait InnerKem: 'static {
     const CIPHERTEXT_LEN: usize;
     /// Whether a key may decapsulate only once.
     const SINGLE_USE: bool = false;
+    /// The most ciphertexts that [`Self::decapsulate_batch`] gains by taking at once.
+    const BATCH: usize = 1;
 
     /// What is worth keeping beside a public key's bytes: `()` if they serve as they are.
     type Public: Send + Sync;
@@ -46,6 +50,11 @@ pub(crate) trait InnerKem: 'static {
 
     /// The secret in an encoded ciphertext. That has just been unmasked, so it is secret too.
     fn decapsulate(key: &Self::Secret, wire: &[u8]) -> Self::Shared;
+
+    /// [`Self::decapsulate`] for several ciphertexts under one key.
+    fn decapsulate_batch(key: &Self::Secret, wires: &[&[u8]]) -> Vec<Self::Shared> {
+        wires.iter().map(|wire| Self::decapsulate(key, wire)).collect()
+    }
 }
 
 /// The inner KEM of a suite that is not hybrid: all its strings are empty.
