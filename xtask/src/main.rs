@@ -15,6 +15,8 @@ usage: cargo xtask TASK
 
   ct [NAME...]    check that no branch or address depends on a secret, in all cases
                   or those whose names contain one of the NAMEs
+  ct sweep [NAME...]
+                  the same for the remaining parameter sets
   timing [NAME...]
                   compare the running times of those cases on zero and random secrets
   carries         plant faults in the fields' carries, and check that the tests notice

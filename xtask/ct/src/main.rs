@@ -12,7 +12,7 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use backend::Outcome;
-use cases::{CASES, Case, Secrets};
+use cases::{CASES, Case, SWEEP, Secrets};
 use gavial_base::cpu::Cpu;
 use gavial_base::taint;
 
@@ -39,9 +39,13 @@ fn main() -> ExitCode {
 }
 
 fn chosen(names: &[String]) -> impl Iterator<Item = &'static Case> {
+    let (cases, names) = match names {
+        [first, names @ ..] if first == "sweep" => (SWEEP, names),
+        _ => (CASES, names),
+    };
     let wanted =
         |case: &&Case| names.is_empty() || names.iter().any(|name| case.name.contains(name));
-    CASES.iter().copied().flatten().filter(wanted)
+    cases.iter().copied().flatten().filter(wanted)
 }
 
 fn exists(names: &[String]) -> bool {
@@ -107,7 +111,7 @@ fn work(method: &str, names: &[String]) -> bool {
         "--taint-planted" => vec![&planted::BRANCH, &planted::ADDRESS],
         "--trace-planted" => vec![&planted::BRANCH, &planted::ADDRESS, &planted::DIVISION],
         "--trace" => chosen(names).filter(|case| case.traced.contains(&level)).collect(),
-        _ => chosen(names).collect(),
+        _ => chosen(names).filter(|case| case.tainted.contains(&level)).collect(),
     };
     let planted = method.ends_with("planted");
     for case in cases {

@@ -106,6 +106,13 @@ pub const CASES: &[Case] = &[
         let der = SigningKey::from_seed(&secrets.bytes()).to_pkcs8_der();
         black_box(SigningKey::from_pkcs8_der(&der).expect("our own key").to_pkcs8_pem());
     }),
+    Case::new("pkcs8 from pem", |secrets| {
+        let pem = SecretKey::from_bytes(secrets.bytes()).to_pkcs8_pem();
+        black_box(SecretKey::from_pkcs8_pem(&pem)).expect("our own key");
+        let pem = SigningKey::from_seed(&secrets.bytes()).to_pkcs8_pem();
+        black_box(SigningKey::from_pkcs8_pem(&pem)).expect("our own key");
+    })
+    .only_traced(),
     Case::new("hash to edwards25519", hash::<suites::Edwards25519>),
     Case::new("hash to curve25519, non-uniform", hash::<suites::Curve25519NonUniform>),
     Case::new("hash to curve25519", hash::<suites::Curve25519>).traced_on(&[]),

@@ -18,6 +18,19 @@ fn key(set: ParameterSet, secrets: &mut Secrets) -> PreparedKey {
     SecretKey::from_bytes(set, &secrets.vec(set.secret_key_len())).expect("the length").prepare()
 }
 
+fn encrypt(set: mcbits::ParameterSet, secrets: &mut Secrets) {
+    let (public, secret) = mcbits::from_seed(set, &secrets.bytes());
+    let mut ciphertext = public.encrypt_with_seed(&secrets.vec(59), &secrets.bytes());
+    black_box(secret.decrypt(&ciphertext)).ok();
+    ciphertext[16] ^= 1;
+    black_box(secret.decrypt_batch(&[&ciphertext[..]; 2]));
+}
+
+fn sign(set: cfs::ParameterSet, secrets: &mut Secrets) {
+    let (_, secret) = cfs::from_seed(set, &secrets.bytes());
+    black_box(secret.sign_with_seed(b"a message", &secrets.bytes()));
+}
+
 pub const CASES: &[Case] = &[
     Case::new("mceliece key generation", |secrets| {
         black_box(mceliece::from_seed(SMALL, &secrets.bytes()));
@@ -47,17 +60,25 @@ pub const CASES: &[Case] = &[
         black_box(ring.decapsulate_batch(&[&[1; 96], &[2; 96]])).ok();
     })
     .traced_on(&["avx512"]),
-    Case::new("mcbits", |secrets| {
-        let (public, secret) = mcbits::from_seed(mcbits::ParameterSet::ALL[0], &secrets.bytes());
-        let mut ciphertext = public.encrypt_with_seed(&secrets.vec(59), &secrets.bytes());
-        black_box(secret.decrypt(&ciphertext)).ok();
-        ciphertext[16] ^= 1;
-        black_box(secret.decrypt_batch(&[&ciphertext[..]; 2]));
+    Case::new("mcbits", |secrets| encrypt(mcbits::ParameterSet::ALL[0], secrets))
+        .traced_on(&["avx512"]),
+    Case::new("cfs", |secrets| sign(cfs::ParameterSet::M12T6, secrets)).traced_on(&["avx512"]),
+];
+
+pub const SWEEP: &[Case] = &[
+    Case::new("mceliece sets", |secrets| {
+        for &set in ParameterSet::ALL {
+            let (public, secret) = mceliece::from_seed(set, &secrets.bytes());
+            let (ciphertext, _) = black_box(public.encapsulate_with_seed(&secrets.bytes()));
+            let key = secret.prepare();
+            black_box(key.decapsulate(&ciphertext)).ok();
+            black_box(key.decapsulate_batch(&[&ciphertext[..]; 128]));
+        }
     })
-    .traced_on(&["avx512"]),
-    Case::new("cfs", |secrets| {
-        let (_, secret) = cfs::from_seed(cfs::ParameterSet::M12T6, &secrets.bytes());
-        black_box(secret.sign_with_seed(b"a message", &secrets.bytes()));
+    .tainted_once(),
+    Case::new("mcbits sets", |secrets| {
+        mcbits::ParameterSet::ALL.iter().for_each(|&set| encrypt(set, secrets));
     })
-    .traced_on(&["avx512"]),
+    .tainted_once(),
+    Case::new("cfs at full size", |secrets| sign(cfs::ParameterSet::M20T8, secrets)).tainted_once(),
 ];

@@ -77,4 +77,20 @@ pub const CASES: &[Case] = &[
         taint::secret(&mut file[10 + "GAVIAL-SECRET:x25519:".len()..][..58]);
         black_box(text::secret_keys(&file)).ok();
     }),
+    Case::new("kem key file in utf-16", |secrets| {
+        let text = SecretKey::from_seed(Suite::X25519, &secrets.bytes()).to_text().expect("text");
+        for (mark, unit) in [(b"\xff\xfe", [1, 0]), (b"\xfe\xff", [0, 1])] {
+            let units = text.bytes().flat_map(|byte| unit.map(|is_low| is_low * byte));
+            black_box(text::secret_keys(&[mark, &Vec::from_iter(units)[..]].concat())).ok();
+        }
+    })
+    .only_traced(),
 ];
+
+pub const SWEEP: &[Case] = &[Case::new("kem suites", |secrets| {
+    for &suite in Suite::ALL {
+        exchange(&SecretKey::from_seed(suite, &secrets.bytes()), secrets);
+        batches(suite, secrets);
+    }
+})
+.tainted_once()];

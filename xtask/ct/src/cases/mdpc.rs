@@ -16,6 +16,15 @@ fn exchange<P: ParameterSet>(secrets: &mut Secrets) {
     black_box(loaded.decapsulate(&ciphertext));
 }
 
+fn encrypt(set: qcbits::ParameterSet, secrets: &mut Secrets) {
+    let (public, secret) = qcbits::from_seed(set, &secrets.bytes());
+    let secret = qcbits::SecretKey::from_bytes(set, secret.as_bytes()).expect("a key");
+    let mut ciphertext = public.encrypt_with_seed(&secrets.vec(59), &secrets.bytes());
+    black_box(secret.decrypt(&ciphertext)).ok();
+    ciphertext[16] ^= 1;
+    black_box(secret.decrypt(&ciphertext)).ok();
+}
+
 pub const CASES: &[Case] = &[
     Case::new("bike level 1", exchange::<Bike51L1>).traced_on(&["vpclmul", "avx512"]),
     Case::new("bike levels 3 and 5", |secrets| {
@@ -23,13 +32,8 @@ pub const CASES: &[Case] = &[
         exchange::<Bike51L5>(secrets);
     })
     .traced_on(&[]),
-    Case::new("qcbits", |secrets| {
-        const SET: qcbits::ParameterSet = qcbits::ParameterSet::QcBits80;
-        let (public, secret) = qcbits::from_seed(SET, &secrets.bytes());
-        let secret = qcbits::SecretKey::from_bytes(SET, secret.as_bytes()).expect("a key");
-        let mut ciphertext = public.encrypt_with_seed(&secrets.vec(59), &secrets.bytes());
-        black_box(secret.decrypt(&ciphertext)).ok();
-        ciphertext[16] ^= 1;
-        black_box(secret.decrypt(&ciphertext)).ok();
-    }),
+    Case::new("qcbits", |secrets| encrypt(qcbits::ParameterSet::QcBits80, secrets)),
 ];
+
+pub const SWEEP: &[Case] =
+    &[Case::new("qcbits 128", |secrets| encrypt(qcbits::ParameterSet::QcBits128, secrets))];

@@ -28,16 +28,31 @@ pub const CASES: &[&[Case]] = &[
     ot::CASES,
 ];
 
+/// Every parameter set, which takes too long for each run.
+pub const SWEEP: &[&[Case]] = &[kem::SWEEP, goppa::SWEEP, mdpc::SWEEP];
+
 pub struct Case {
     pub name: &'static str,
     pub run: fn(&mut Secrets),
-    /// The back ends on which it is traced as well as tainted.
+    /// The back ends on which it is tainted.
+    pub tainted: &'static [&'static str],
+    /// The back ends on which it is traced.
     pub traced: &'static [&'static str],
 }
 
 impl Case {
     pub const fn new(name: &'static str, run: fn(&mut Secrets)) -> Self {
-        Self { name, run, traced: &crate::TRACED }
+        Self { name, run, tainted: &crate::TAINTED, traced: &crate::TRACED }
+    }
+
+    /// For a decoder of another crate, which branches on a property that all valid keys share.
+    pub const fn only_traced(self) -> Self {
+        Self { tainted: &[], ..self }
+    }
+
+    /// For a case that takes minutes under Valgrind: only on the widest back end that Valgrind runs.
+    pub const fn tainted_once(self) -> Self {
+        Self { tainted: &["avx2"], traced: &[], ..self }
     }
 
     /// Tracing takes about a second for three million instructions. This keeps a long case to the back
