@@ -1,5 +1,6 @@
 //! Files that a command reads.
 
+use std::collections::BTreeMap;
 use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Read, Seek};
 use std::os::unix::fs::FileTypeExt;
@@ -11,8 +12,8 @@ use zeroize::Zeroizing;
 use super::{FileId, cannot, unbuffered};
 use crate::failure::{Failure, Result, fail};
 
-/// Every file that has been opened for reading, and as what.
-static OPENED: Mutex<Vec<(FileId, &str)>> = Mutex::new(Vec::new());
+/// Every file that has been opened for reading, and as what it was first opened.
+static OPENED: Mutex<BTreeMap<FileId, &str>> = Mutex::new(BTreeMap::new());
 
 /// What standard input has been opened as.
 static STDIN_ROLE: Mutex<Option<&str>> = Mutex::new(None);
@@ -51,7 +52,7 @@ impl Input {
         if let Some(other) = role_of(id).filter(|_| metadata.file_type().is_fifo()) {
             return Err(Failure::Usage(format!("{name} cannot be both {other} and {role}")));
         }
-        lock(&OPENED).push((id, role));
+        lock(&OPENED).entry(id).or_insert(role);
         let position = metadata.is_file().then(|| file.stream_position().ok()).flatten();
         let len = position.map(|position| metadata.len().saturating_sub(position));
         Ok(Self { file, name, role, len })
@@ -108,7 +109,7 @@ pub(super) fn refuse_as_output(metadata: &Metadata, name: &str) -> Result {
 }
 
 fn role_of(id: FileId) -> Option<&'static str> {
-    lock(&OPENED).iter().find(|opened| opened.0 == id).map(|opened| opened.1)
+    lock(&OPENED).get(&id).copied()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {

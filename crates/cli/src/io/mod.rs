@@ -24,7 +24,7 @@ pub use progress::Progress;
 pub use terminal::Terminal;
 
 /// What two names of one file have in common, whatever links lead to it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct FileId(u64, u64);
 
 impl FileId {
