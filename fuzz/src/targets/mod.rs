@@ -12,7 +12,9 @@ mod backends;
 mod curve_files;
 mod kems;
 mod keys;
+mod passphrases;
 mod points;
+mod reports;
 mod samples;
 pub mod sealed;
 mod systems;
@@ -23,5 +25,15 @@ macro_rules! targets {
     };
 }
 
-pub const TARGETS: &[Target] =
-    targets![backends, curve_files, kems, keys, points, samples, sealed, systems];
+pub const TARGETS: &[Target] = targets![
+    backends,
+    curve_files,
+    kems,
+    keys,
+    passphrases,
+    points,
+    reports,
+    samples,
+    sealed,
+    systems
+];

@@ -1,71 +1,29 @@
-//! The detector's readers of hex and of records, and its tests on whatever they read.
-
-use std::num::NonZero;
+//! The detector's reader of hex. Its tests take milliseconds, so they have a target of their own.
 
 use gavial_detect::Detector;
-use gavial_testkit::{Rng, Value, hex};
 
 use crate::{Input, text};
 
-const RECORDS: u8 = 0x52;
-const REPORTED: u8 = 0xa7;
-
 pub fn seeds() -> Vec<Vec<u8>> {
-    let mut rng = Rng::new("samples");
-    let mut seeds = vec![b"\0\0\0# two\n0x17:03:03 5F0a\r\n\n1703 03e2".to_vec()];
-    for len in [1_u32, 32, 33, 64, 768, 1088, 1184, 1216, 1541, 1573, 17_000] {
-        seeds.push([vec![REPORTED, 0, 0], hex(rng.vec(len.min(99) as usize)).into()].concat());
-        seeds.push([&[RECORDS, 0, 0], &(len - 1).to_le_bytes()[..], &[40]].concat());
-    }
-    seeds
+    vec![b"\0\0# two\n0x17:03:03 5F0a\r\n\n1703 03e2".to_vec()]
 }
 
 pub fn check(mut input: Input<'_>) {
-    let (mode, offset, len) = (input.byte(), input.byte().into(), input.byte().into());
-    let detector = || Detector::for_field(offset, Some(len).filter(|&len| len > 0));
-    let read = |file: &[u8]| {
+    let detector = detector(&mut input);
+    let count = text::read(input.rest(), |file| {
         let mut detector = detector();
-        detector.read_hex(file).map(|()| detector)
-    };
-    // A report takes milliseconds, so most inputs are only read.
-    match mode {
-        RECORDS => records(input, detector),
-        REPORTED => drop(text::read(input.rest(), |file| read(file).map(report))),
-        _ => {
-            let count = text::read(input.rest(), |file| read(file).map(|read| format!("{read:?}")));
-            if let (Some(count), Ok(text)) = (count, str::from_utf8(input.rest())) {
-                let has_digits = |line: &&str| {
-                    line.chars().take_while(|&c| c != '#').any(|c| c.is_ascii_hexdigit())
-                };
-                let lines = text.split(['\r', '\n']).filter(has_digits).count();
-                assert!(count.contains(&format!("samples: {lines},")), "{count}, not {lines}");
-            }
-        }
+        detector.read_hex(file).map(|()| format!("{detector:?}"))
+    });
+    if let (Some(count), Ok(text)) = (count, str::from_utf8(input.rest())) {
+        let has_digits =
+            |line: &&str| line.chars().take_while(|&c| c != '#').any(|c| c.is_ascii_hexdigit());
+        let lines = text.split(['\r', '\n']).filter(has_digits).count();
+        assert!(count.contains(&format!("samples: {lines},")), "{count}, not {lines}");
     }
 }
 
-/// Random records with the input's pattern of fixed bits give one report, as bytes or as hex.
-fn records(mut input: Input<'_>, detector: impl Fn() -> Detector) {
-    let (record_len, count) = (1 + input.below(20_000), input.below(256));
-    let mut records = Rng::new("records").vec(record_len * count.min(50_000 / record_len));
-    for record in records.chunks_mut(record_len) {
-        for (byte, [clear, flip]) in record.iter_mut().zip(input.rest().as_chunks().0) {
-            *byte = *byte & !clear ^ flip;
-        }
-    }
-    let lines = Vec::from_iter(records.chunks(record_len).map(hex)).join("\n");
-    let (mut binary, mut text) = (detector(), detector());
-    let as_binary = binary.read_records(&records[..], NonZero::new(record_len as u64).unwrap());
-    assert_eq!(as_binary.is_ok(), text.read_hex(lines.as_bytes()).is_ok());
-    assert_eq!(report(binary), report(text));
-}
-
-/// Finishes in every form, and returns the JSON.
-fn report(detector: Detector) -> Value {
-    let report = detector.finish();
-    assert!(report.outcomes().all(|outcome| (0.0..=1.0).contains(&outcome.p_value())));
-    for page in [report.to_string(), report.to_html("samples")] {
-        assert!(!page.contains("NaN"), "{page}");
-    }
-    serde_json::from_str(&report.to_json()).unwrap()
+/// Makes detectors for the field that the input chooses.
+pub fn detector(input: &mut Input<'_>) -> impl Fn() -> Detector + use<> {
+    let (offset, len) = (input.byte().into(), input.byte().into());
+    move || Detector::for_field(offset, Some(len).filter(|&len| len > 0))
 }
