@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::side::Side;
+use crate::side::{Side, cycles};
 
 /// The least time of one sample.
 const SAMPLE: Duration = Duration::from_millis(8);
@@ -56,12 +56,22 @@ impl Contest {
 
     /// The median nanoseconds of our side and of the peer's.
     pub fn run(&mut self) -> [f64; 2] {
+        self.check();
+        let times = medians_of(self.least_samples, [&mut *self.ours, &mut *self.peer]);
+        times.map(|time| time / self.items as f64)
+    }
+
+    /// [`Self::run`] in cycles.
+    pub fn run_in_cycles(&mut self) -> [f64; 2] {
+        self.check();
+        median_cycles([&mut *self.ours, &mut *self.peer]).map(|count| count / self.items as f64)
+    }
+
+    fn check(&mut self) {
         if self.same_result {
             let ours = self.ours.result().expect("a result to compare");
             assert!(Some(ours) == self.peer.result(), "the two sides give different results");
         }
-        let times = medians_of(self.least_samples, [&mut *self.ours, &mut *self.peer]);
-        times.map(|time| time / self.items as f64)
     }
 }
 
@@ -72,23 +82,40 @@ pub fn medians<const N: usize>(sides: [&mut dyn Side; N]) -> [f64; N] {
 }
 
 /// [`medians`] with another least number of samples.
-pub fn medians_of<const N: usize>(least: usize, mut sides: [&mut dyn Side; N]) -> [f64; N] {
+pub fn medians_of<const N: usize>(least: usize, sides: [&mut dyn Side; N]) -> [f64; N] {
+    let times = sample(least, sides.into());
+    std::array::from_fn(|i| times[i])
+}
+
+/// [`medians`] in cycles. The clock takes its turn among the sides, since its pace changes.
+pub fn median_cycles<const N: usize>(sides: [&mut dyn Side; N]) -> [f64; N] {
+    const COUNT: f64 = 1e9;
+    let mut clock = cycles(COUNT);
+    let mut all: Vec<&mut dyn Side> = sides.into_iter().map(|side| side as _).collect();
+    all.push(&mut clock);
+    let times = sample(LEAST_SAMPLES, all);
+    std::array::from_fn(|i| times[i] / times[N] * COUNT)
+}
+
+fn sample(least: usize, sides: Vec<&mut dyn Side>) -> Vec<f64> {
     // This warms each side up as well.
-    let calls = sides.each_mut().map(|side| {
+    let calibrate = |side: &mut dyn Side| {
         (0..).map(|doublings| 1 << doublings).find(|&calls| side.time(calls) >= SAMPLE).unwrap_or(1)
-    });
-    let mut samples = [const { Vec::new() }; N];
+    };
+    let mut runs: Vec<_> =
+        sides.into_iter().map(|side| (calibrate(side), side, Vec::new())).collect();
     let start = Instant::now();
     for round in 0..41 {
         if round >= least && start.elapsed().as_secs() >= 3 {
             break;
         }
-        for i in 0..N {
-            samples[i].push(sides[i].time(calls[i]).as_nanos() as f64 / calls[i] as f64);
+        for (calls, side, times) in &mut runs {
+            times.push(side.time(*calls).as_nanos() as f64 / *calls as f64);
         }
     }
-    samples.map(|mut times| {
+    let median = |mut times: Vec<f64>| {
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
-    })
+    };
+    runs.into_iter().map(|(.., times)| median(times)).collect()
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use gavial_base::ct::barrier;
 use gavial_harness::{Work, unhex};
 
 use crate::affinity;
@@ -42,16 +43,25 @@ pub fn cycles(count: f64) -> impl Side {
     move |calls| Duration::from_secs_f64(count * calls as f64 / clock())
 }
 
-/// The core's clock in hertz, from a chain of dependent one-cycle instructions.
+/// The core's clock in hertz, from a chain of dependent instructions.
+///
+/// A busy twin thread can halve the pace of one-cycle instructions, and hardly slows products. But
+/// only on x86-64 do Intel's and AMD's cores agree on a product's latency.
 pub fn clock() -> f64 {
     const STEPS: u64 = 1 << 19;
+    const PRODUCTS: bool = cfg!(target_arch = "x86_64");
+    const LATENCY: f64 = if PRODUCTS { 3.0 } else { 2.0 };
     let once = || {
-        let (start, mut word) = (Instant::now(), std::hint::black_box(1));
+        let (start, mut word) = (Instant::now(), std::hint::black_box(3_u64));
         for step in 0..STEPS {
-            word = gavial_base::ct::barrier(word ^ step).rotate_left(1);
+            word = if PRODUCTS {
+                barrier(word.wrapping_mul(word))
+            } else {
+                barrier(word ^ step).rotate_left(1)
+            };
         }
         std::hint::black_box(word);
-        2.0 * STEPS as f64 / start.elapsed().as_secs_f64()
+        LATENCY * STEPS as f64 / start.elapsed().as_secs_f64()
     };
     // An interruption can only make a run look slower.
     (0..5).map(|_| once()).fold(0.0, f64::max)

@@ -1,15 +1,13 @@
 //! Rows for `gavial-auth256`.
 
-use std::process::Command;
-
 use gavial_auth256::Key;
 use gavial_auth256::one_time::{HashKey, Pad};
 use gavial_base::cpu::Cpu;
 use gavial_harness::{Rng, Work, inputs};
 
 use super::{Report, Row};
-use crate::contest::{Contest, medians};
-use crate::side::{Peer, clock};
+use crate::contest::{Contest, median_cycles};
+use crate::side::Peer;
 
 pub const ROWS: &[Row] = &[Row {
     name: "auth256",
@@ -63,7 +61,7 @@ fn sizes() -> String {
         ("1 MiB", 1 << 20),
         ("16 MiB", 16 << 20),
     ] {
-        let times = medians([
+        let counts = median_cycles([
             &mut one_time(1, len),
             &mut one_time(256, len),
             &mut keyed::<1>(len),
@@ -71,17 +69,8 @@ fn sizes() -> String {
             &mut peer("polyval", len),
             &mut peer("poly1305", len),
         ]);
-        let scale = clock() / 1e9 / len as f64;
-        let cells = times.map(|ns| format!("{:.2}", ns * scale));
+        let cells = counts.map(|count| format!("{:.2}", count / len as f64));
         text += &format!("| {name} | {} |\n", cells.join(" | "));
     }
-    if backend == "avx512" {
-        // A process chooses its back end once, so this takes another.
-        let mut command = Command::new(std::env::current_exe().expect("our own path"));
-        let output = command.arg(SIZES).env("GAVIAL_BACKEND", "vpclmul").output();
-        let output = String::from_utf8(output.expect("a second run").stdout).expect("text");
-        text += "\n";
-        text += &output[output.find('|').expect("a table from the second run")..];
-    }
-    text
+    text + &super::without_avx512(SIZES)
 }

@@ -6,7 +6,7 @@ use gavial_harness::{COUNT, Work, inputs};
 use super::groups::against;
 use super::{Report, Row};
 use crate::contest::Contest;
-use crate::side::{Peer, clock};
+use crate::side::Peer;
 
 fn representatives() -> Vec<Representative> {
     inputs("points").into_iter().map(Representative::from_bytes).collect()
@@ -63,8 +63,7 @@ fn beside_gmp() -> String {
     let mut text =
         String::from("| cycles | Gavial | GMP, in variable time | ratio |\n|---|--:|--:|--:|");
     for (name, ours) in [("map", Work::new(decode(1))), ("inverse", Work::new(encode()))] {
-        let [ours, gmp] =
-            Contest::new(ours, Peer::new("gmp", name)).run().map(|ns| ns * clock() / 1e9);
+        let [ours, gmp] = Contest::new(ours, Peer::new("gmp", name)).run_in_cycles();
         text += &format!("\n| {name} | {ours:.0} | {gmp:.0} | {:.1} |", gmp / ours);
     }
     text

@@ -6,8 +6,7 @@ use gavial_harness::{Work, inputs};
 
 use super::groups::against;
 use super::{Report, Row};
-use crate::contest::medians;
-use crate::side::clock;
+use crate::contest::median_cycles;
 
 fn points() -> Vec<Point> {
     inputs("points").iter().map(|k| Point::mul_base(&Scalar::reduce(k))).collect()
@@ -65,7 +64,7 @@ pub const REPORTS: &[Report] = &[Report { name: "gls254-table-2", text: table_2 
 /// constant-time figures, except in the last two rows, where it has none.
 fn table_2() -> String {
     const CHAIN: usize = 200;
-    let cycles = |mut work: Work| medians([&mut work])[0] * clock() / 1e9;
+    let cycles = |mut work: Work| median_cycles([&mut work])[0];
     let field = |operation| {
         let starts = inputs("points");
         cycles(Work::new(move |i, out| out.extend(gls254_chain(operation, CHAIN, &starts[i]))))

@@ -7,8 +7,8 @@ use gavial_codes::{cfs, mcbits};
 use gavial_harness::{Work, inputs};
 
 use super::{Report, Row};
-use crate::contest::{Contest, medians};
-use crate::side::{Peer, clock, cycles};
+use crate::contest::{Contest, median_cycles, medians};
+use crate::side::{Peer, cycles};
 
 const BATCH: usize = 256;
 
@@ -184,8 +184,8 @@ fn mceliece_table() -> String {
 
 fn research_table() -> String {
     let mut text = "| work | cycles |\n|---|--:|\n".to_owned();
-    let mut row = |name: String, work, items| {
-        let cycles = microseconds(work) * clock() / 1e6 / items as f64;
+    let mut row = |name: String, mut work: Work, items| {
+        let cycles = median_cycles([&mut work])[0] / items as f64;
         writeln!(text, "| {name} | {:.0} |", (cycles / 100.0).round() * 100.0).expect("room");
     };
     for &set in mcbits::ParameterSet::ALL {

@@ -8,8 +8,8 @@ use gavial_curves::{ristretto255, x25519};
 use gavial_harness::{COUNT, Rng, Work, inputs};
 
 use super::{Report, Row};
-use crate::contest::{Contest, medians};
-use crate::side::{Peer, clock};
+use crate::contest::{Contest, median_cycles};
+use crate::side::Peer;
 
 /// Our side against a peer of the group `curves`.
 pub fn against(peer: &str, ours: impl FnMut(usize, &mut Vec<u8>) + 'static) -> Contest {
@@ -168,7 +168,7 @@ fn tandem() -> String {
         out.extend(sum.mul_by_cofactor().to_bytes());
     });
     assert_eq!(tandem.result(), sequential.result());
-    let [tandem, sequential] = medians([&mut tandem, &mut sequential]).map(|ns| ns * clock() / 1e9);
+    let [tandem, sequential] = median_cycles([&mut tandem, &mut sequential]);
     format!(
         "| one hash to edwards25519 | cycles |\n|---|--:|\n| maps in turn | {sequential:.0} |\n\
          | maps in tandem | {tandem:.0} |\n| gain | {:.2} (the paper: 1.4) |",
@@ -207,7 +207,7 @@ fn elligators() -> String {
             )
         }),
     ];
-    let [a, b, c, d] = medians([a, b, c, d]).map(|ns| ns * clock() / 1e9);
+    let [a, b, c, d] = median_cycles([a, b, c, d]);
     format!(
         "| cycles to multiply and encode | Elligator 2 | Elligator Squared |\n|---|--:|--:|\n\
          | fixed base | {a:.0} | {b:.0} |\n| variable base | {c:.0} | {d:.0} |"

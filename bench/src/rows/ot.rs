@@ -5,8 +5,8 @@ use gavial_harness::{Rng, Work, inputs};
 use gavial_ot::{Key, Offer, ReceiverKeys, SenderKeys, endemic, simplest};
 
 use super::{Report, Row};
-use crate::contest::{Contest, medians};
-use crate::side::{Peer, Side, clock};
+use crate::contest::{Contest, median_cycles};
+use crate::side::{Peer, Side};
 
 const WORK: &str = "128 random transfers of 1 out of 2, both sides, no transport";
 const PEER: &str = "the same on curve25519-dalek";
@@ -156,11 +156,11 @@ fn sizes() -> String {
     let mut works = CHAPTER.map(|(m, ..)| [each_side::<Simplest>(m), each_side::<Endemic>(m)]);
     let mut sides = works.as_flattened_mut().as_flattened_mut().iter_mut();
     let sides = [(); 4 * CHAPTER.len()].map(|()| sides.next().expect("a side") as &mut dyn Side);
-    let (times, clock) = (medians(sides), clock());
-    for ((transfers, chapters_sender, chapters_receiver), times) in
-        CHAPTER.into_iter().zip(times.as_chunks().0)
+    let counts = median_cycles(sides);
+    for ((transfers, chapters_sender, chapters_receiver), counts) in
+        CHAPTER.into_iter().zip(counts.as_chunks().0)
     {
-        let [a, b, c, d] = times.map(|ns| ns * clock / 1e12 / transfers as f64);
+        let [a, b, c, d] = counts.map(|count| count / 1e3 / transfers as f64);
         text += &format!(
             "| {transfers} | {a:.0} | {chapters_sender} | {b:.0} | {chapters_receiver} | {c:.0} | {d:.0} |\n"
         );
