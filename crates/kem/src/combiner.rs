@@ -58,13 +58,22 @@ struct SecretParts<C: HiddenCurve, I: InnerKem> {
     reject: Secret<32>,
 }
 
-/// What the curve's part of a ciphertext yields: its contribution, and the inner ciphertext.
-struct Unmasked {
+/// A decapsulation whose curve part is done, and which waits for the inner KEM's secret.
+struct Unmasked<'a> {
+    key: &'a PublicKey,
     k1: Secret<32>,
+    c2: &'a [u8],
+    /// `c2` without its mask.
     inner_wire: Vec<u8>,
 }
 
-impl Drop for Unmasked {
+impl Unmasked<'_> {
+    fn finish(&self, k2: &[u8]) -> SharedSecret {
+        shared_secret(self.key, &self.k1, k2, self.c2)
+    }
+}
+
+impl Drop for Unmasked<'_> {
     fn drop(&mut self) {
         gavial_base::wipe(&mut self.inner_wire);
     }
@@ -103,7 +112,7 @@ impl<C: HiddenCurve + 'static, I: InnerKem> Scheme for Combiner<C, I> {
         let z = C::decapsulate(&Self::secret_parts(key).curve, &ciphertext[..C::LEN]);
         let outer = Self::unmask(key, &z, ciphertext);
         let k2 = I::decapsulate(&Self::secret_parts(key).inner, &outer.inner_wire);
-        shared_secret(key.public_key(), &outer.k1, k2.as_ref(), &ciphertext[C::LEN..])
+        outer.finish(k2.as_ref())
     }
 
     fn key_pair_batch(&self, suite: Suite, seeds: &[[u8; 32]]) -> Vec<SecretKey> {
@@ -153,14 +162,7 @@ impl<C: HiddenCurve + 'static, I: InnerKem> Scheme for Combiner<C, I> {
                 run.iter().map(|(_, wire, z)| Self::unmask(key, z, wire)).collect();
             let wires: Vec<_> = outers.iter().map(|outer| &outer.inner_wire[..]).collect();
             let inners = I::decapsulate_batch(&Self::secret_parts(key).inner, &wires);
-            for (((_, wire, _), outer), k2) in run.iter().zip(&outers).zip(&inners) {
-                shared.push(shared_secret(
-                    key.public_key(),
-                    &outer.k1,
-                    k2.as_ref(),
-                    &wire[C::LEN..],
-                ));
-            }
+            shared.extend(outers.iter().zip(&inners).map(|(outer, k2)| outer.finish(k2.as_ref())));
         }
         shared
     }
@@ -210,7 +212,7 @@ impl<C: HiddenCurve + 'static, I: InnerKem> Combiner<C, I> {
         Ok((wire, secret))
     }
 
-    fn unmask(key: &SecretKey, (z, valid): &Agreement, wire: &[u8]) -> Unmasked {
+    fn unmask<'a>(key: &'a SecretKey, (z, valid): &Agreement, wire: &'a [u8]) -> Unmasked<'a> {
         let mut z_or_reject = Self::secret_parts(key).reject.clone();
         valid.copy_bytes(z_or_reject.as_mut_bytes(), z.as_bytes());
 
@@ -218,7 +220,7 @@ impl<C: HiddenCurve + 'static, I: InnerKem> Combiner<C, I> {
         let (mask, k1) = outer_keys(key.public_key(), &z_or_reject, c1);
         let mut inner_wire = c2.to_vec();
         Stream::mask(mask.as_bytes(), &mut inner_wire);
-        Unmasked { k1, inner_wire }
+        Unmasked { key: key.public_key(), k1, c2, inner_wire }
     }
 
     fn public_parts(key: &PublicKey) -> &PublicParts<C, I> {
