@@ -32,7 +32,7 @@ extern "C" {
 #endif
 
 /* The version of this header, and that of the library in use. */
-#define GAVIAL_VERSION "0.1.0"
+#define GAVIAL_VERSION "0.2.0"
 const char *gavial_version(void);
 
 /* GAVIAL_OK, or one of the GAVIAL_ERROR constants. Later versions may add to those. */
