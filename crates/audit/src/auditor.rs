@@ -4,6 +4,8 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use gavial_base::cpu::Cpu;
+
 use crate::vanity::kernel::Scanner;
 
 /// More threads than this only cost memory, since each may start a `gp`.
@@ -80,6 +82,17 @@ impl Auditor {
     /// Calls `observer` several times a second during a long computation.
     pub fn on_progress(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { observer: Box::new(observer), ..self }
+    }
+
+    /// What each of `threads` threads of a search hashes with. A card gets two at least, so that it
+    /// has work while one of them judges a curve.
+    pub(crate) fn scanner_per_thread<'a>(
+        &'a self,
+        cpu: &'a Cpu,
+        threads: usize,
+    ) -> Vec<&'a dyn Scanner> {
+        let mut cards = self.scanners.iter().map(Box::as_ref).cycle();
+        (0..threads.max(2 * self.scanners.len())).map(|_| cards.next().unwrap_or(cpu)).collect()
     }
 
     pub(crate) fn announce(&self, task: Task, done: u64, total: u64) {

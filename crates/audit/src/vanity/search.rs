@@ -92,11 +92,8 @@ impl Search {
     ) -> Result<Option<Curve>, Error> {
         let (space, part, cpu) = (self.space()?, self.part, Cpu::get());
         let expected = self.success_per_unit(&space).recip() as u64;
-        // With two threads, a card has work while one of them judges a curve.
-        let threads = auditor.threads.max(2 * auditor.scanners.len());
-        let mut scanners = auditor.scanners.iter().map(Box::as_ref).cycle();
-        let worker = |_| (Counter::default(), scanners.next().unwrap_or(&cpu));
-        let mut workers = Vec::from_iter((0..threads).map(worker));
+        let scanners = auditor.scanner_per_thread(&cpu, auditor.threads).into_iter();
+        let mut workers = Vec::from_iter(scanners.map(|scanner| (Counter::default(), scanner)));
         self.found = false;
         loop {
             let tick = |done| {

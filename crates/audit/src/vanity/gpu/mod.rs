@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock, mpsc};
 
 use gavial_base::cpu::Cpu;
-use gavial_base::keccak::{ROUND_CONSTANTS, Sponge};
+use gavial_base::keccak::Sponge;
 use pollster::block_on;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{Backends, BufferUsages as Usages, DeviceType};
@@ -101,7 +101,7 @@ impl Gpu {
         };
         let mut block = job.block;
         block[3] = block[3].wrapping_add(start);
-        let words = [&block[..], &ROUND_CONSTANTS, &[job.mask, job.target, seeds.into()]].concat();
+        let words = [&block[..], &[job.mask, job.target, seeds.into()]].concat();
         let input = Vec::from_iter(words.into_iter().flat_map(u64::to_le_bytes));
         let empty = [0; 4 * (1 + CAPACITY)];
         let input = buffer(&input, Usages::STORAGE);

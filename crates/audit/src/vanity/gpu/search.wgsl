@@ -3,7 +3,6 @@
 struct Job {
     // The padded block of the first seed.
     block: array<vec2u, 25>,
-    round_constants: array<vec2u, 24>,
     mask: vec2u,
     wanted: vec2u,
     seeds: u32,
@@ -17,21 +16,25 @@ struct Matches {
 @group(0) @binding(0) var<storage, read> job: Job;
 @group(0) @binding(1) var<storage, read_write> matches: Matches;
 
+var<private> a: array<vec2u, 25>;
+
 fn rotate(word: vec2u, bits: u32) -> vec2u {
     let halves = select(word, word.yx, bits >= 32u);
     return (halves << vec2(bits % 32u)) | ((halves.yx >> vec2(1u)) >> vec2(31u - bits % 32u));
 }
 
+fn keccak_round(round_constant: vec2u) {
+    STEPS
+    a[0] ^= round_constant;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn search(@builtin(global_invocation_id) id: vec3u) {
-    LOAD
-    a3.x += id.x;
-    a3.y += u32(a3.x < id.x);
-    for (var index = 0u; index < 24u; index++) {
-        ROUND
-        a0 ^= job.round_constants[index];
-    }
-    if id.x < job.seeds && all((a0 & job.mask) == job.wanted) {
+    a = job.block;
+    a[3].x += id.x;
+    a[3].y += u32(a[3].x < id.x);
+    ROUNDS
+    if id.x < job.seeds && all((a[0] & job.mask) == job.wanted) {
         let place = atomicAdd(&matches.count, 1u);
         if place < arrayLength(&matches.offsets) {
             matches.offsets[place] = id.x;
