@@ -2,7 +2,7 @@
 //!
 //! This crate is internal, and may change in any release. Its callers wipe the stack.
 //!
-//! ring does the work, except on long messages with AVX-512, for which it has no code.
+//! ring does the work, except on long messages with AVX2 or AVX-512, where our own code is faster.
 //!
 //! ```
 //! let (key, nonce) = ([7; 32], [0; 12]); // A real key is random, and never meets a nonce twice.
@@ -24,9 +24,6 @@ use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, Nonce, UnboundKey};
 /// The bytes of a tag.
 pub const TAG_LEN: usize = 16;
 
-/// A shorter message does not repay vectors that lower the clock.
-const LONG: usize = 2048;
-
 /// Encrypts all of `message` but its last [`TAG_LEN`] bytes, and puts the tag there.
 ///
 /// # Panics
@@ -35,7 +32,8 @@ const LONG: usize = 2048;
 pub fn seal(key: &[u8; 32], nonce: [u8; 12], message: &mut [u8]) {
     let (text, tag) = message.split_last_chunk_mut::<TAG_LEN>().expect("room for the tag");
     dispatch!(cpu_for(text), token: T {
-        Avx512 => *tag = backend::seal(token, key, &nonce, text),
+        Avx512 => *tag = backend::avx512::seal(token, key, &nonce, text),
+        Avx2 => *tag = backend::avx2::seal(token, key, &nonce, text),
         Portable => {
             let nonce = Nonce::assume_unique_for_key(nonce);
             let made = cipher(key).seal_in_place_separate_tag(nonce, Aad::empty(), text);
@@ -52,7 +50,10 @@ pub fn open(key: &[u8; 32], nonce: [u8; 12], message: &mut [u8]) -> bool {
     dispatch!(cpu_for(message), token: T {
         Avx512 => message
             .split_last_chunk_mut()
-            .is_some_and(|(text, tag)| backend::open(token, key, &nonce, text, tag)),
+            .is_some_and(|(text, tag)| backend::avx512::open(token, key, &nonce, text, tag)),
+        Avx2 => message
+            .split_last_chunk_mut()
+            .is_some_and(|(text, tag)| backend::avx2::open(token, key, &nonce, text, tag)),
         Portable => {
             let nonce = Nonce::assume_unique_for_key(nonce);
             cipher(key).open_in_place(nonce, Aad::empty(), message).is_ok()
@@ -60,10 +61,14 @@ pub fn open(key: &[u8; 32], nonce: [u8; 12], message: &mut [u8]) -> bool {
     })
 }
 
-/// ring also refuses what is too long for the block counter.
+/// ring takes short messages, and refuses what is too long for the block counter.
 fn cpu_for(bytes: &[u8]) -> Cpu {
-    let is_long = (LONG..=u32::MAX as usize).contains(&bytes.len());
-    if is_long { Cpu::get() } else { Cpu::get().for_short_call() }
+    let shortest = dispatch!(Cpu::get(), token: T {
+        Avx512 => backend::avx512::SHORTEST,
+        Avx2 => backend::avx2::SHORTEST,
+        Portable => usize::MAX,
+    });
+    if (shortest..=u32::MAX as usize).contains(&bytes.len()) { Cpu::get() } else { Cpu::PORTABLE }
 }
 
 /// ring does not wipe its keys, so none is kept. Making one is only a copy.

@@ -1,4 +1,4 @@
-//! The interface, on either side of the length at which it changes its method.
+//! The interface, on either side of the lengths at which it changes its method.
 
 use chacha20poly1305::aead::Aead;
 use chacha20poly1305::{ChaCha20Poly1305, KeyInit};
@@ -8,7 +8,7 @@ use gavial_testkit::Rng;
 #[test]
 fn messages_seal_as_the_standard_says_and_damage_shows() {
     let mut rng = Rng::new("cipher");
-    for length in (0..100).chain(2000..2100).chain([65_540]) {
+    for length in (0..100).chain(2000..2100).chain(4050..4150).chain([65_540]) {
         let (key, nonce, plain) = (rng.bytes(), rng.bytes(), rng.vec(length));
         let mut message = [&plain[..], &[0; TAG_LEN]].concat();
         seal(&key, nonce, &mut message);

@@ -1,26 +1,65 @@
-//! The lanes against two other implementations, and Poly1305 against big integers.
+//! The back ends against two other implementations, and Poly1305 against big integers.
 
 extern crate std;
 
+use std::boxed::Box;
+use std::vec::Vec;
+
 use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit};
-use gavial_base::cpu::{Avx512, Cpu};
+use gavial_base::cpu::{Avx2, Avx512, Cpu, Token};
 use gavial_testkit::Rng;
 use num_bigint::BigUint;
 use ring::aead::{Aad, Nonce};
 
-use super::*;
+use super::avx512::PASS;
+use super::{avx2, avx512};
+use crate::TAG_LEN;
 
-fn token() -> Option<Avx512> {
-    let token = Cpu::levels().find_map(Cpu::token);
-    token.or_else(|| {
-        std::eprintln!("not tested: this processor lacks AVX-512");
+type Seal = Box<dyn Fn(&[u8; 32], &[u8; 12], &mut [u8]) -> [u8; TAG_LEN]>;
+type Open = Box<dyn Fn(&[u8; 32], &[u8; 12], &mut [u8], &[u8; TAG_LEN]) -> bool>;
+type Mac = Box<dyn Fn(&[u8; 32], [&[u8]; 2]) -> [u8; TAG_LEN]>;
+
+/// The cipher, and Poly1305 of a message in two pieces, on each back end of this processor.
+fn backends() -> impl Iterator<Item = (Seal, Open, Mac)> {
+    let narrow = token::<Avx2>().map(|token| -> (Seal, Open, Mac) {
+        (
+            Box::new(move |key, nonce, text| avx2::seal(token, key, nonce, text)),
+            Box::new(move |key, nonce, text, tag| avx2::open(token, key, nonce, text, tag)),
+            Box::new(|key, pieces| {
+                let mut poly = avx2::poly1305::Poly1305::new(key);
+                pieces.into_iter().for_each(|piece| poly.absorb_padded(piece));
+                poly.finish()
+            }),
+        )
+    });
+    let wide = token::<Avx512>().map(|token| -> (Seal, Open, Mac) {
+        (
+            Box::new(move |key, nonce, text| avx512::seal(token, key, nonce, text)),
+            Box::new(move |key, nonce, text, tag| avx512::open(token, key, nonce, text, tag)),
+            Box::new(move |key, pieces| {
+                let mut poly = avx512::poly1305::Poly1305::new(key);
+                pieces.into_iter().for_each(|piece| poly.absorb_padded(token, piece));
+                poly.finish()
+            }),
+        )
+    });
+    narrow.into_iter().chain(wide)
+}
+
+fn token<T: Token>() -> Option<T> {
+    Cpu::levels().find_map(Cpu::token).or_else(|| {
+        std::eprintln!("not tested: this processor lacks {}", T::NAME);
         None
     })
 }
 
 #[test]
 fn two_others_agree_at_every_length_and_alignment() {
-    let (Some(token), rng) = (token(), &mut Rng::new("aead")) else { return };
+    backends().for_each(|(seal, open, _)| compare(seal, open));
+}
+
+fn compare(seal: Seal, open: Open) {
+    let mut rng = Rng::new("aead");
     let every_length = (0..4 * PASS + 70).map(|length| (length, length / 3 % 64));
     let every_alignment = (0..64).flat_map(|offset| [(2 * PASS + 1, offset), (65_540, offset)]);
     for (length, offset) in every_length.chain(every_alignment) {
@@ -28,7 +67,7 @@ fn two_others_agree_at_every_length_and_alignment() {
             (rng.edge_bytes(), rng.edge_bytes(), rng.vec(offset + length + 64));
         let (mut ours, mut first, mut second) = (plain.clone(), plain.clone(), plain.clone());
         let text = offset..offset + length;
-        let tag = seal(token, &key, &nonce, &mut ours[text.clone()]);
+        let tag = seal(&key, &nonce, &mut ours[text.clone()]);
 
         let (cipher, once) = (crate::cipher(&key), Nonce::assume_unique_for_key(nonce));
         let theirs =
@@ -40,8 +79,10 @@ fn two_others_agree_at_every_length_and_alignment() {
 
         let mut wrong = tag;
         wrong[length % TAG_LEN] ^= 1 << (length / TAG_LEN % 8);
-        assert!(!open(token, &key, &nonce, &mut ours[text.clone()], &wrong) && ours == first);
-        assert!(open(token, &key, &nonce, &mut ours[text], &tag) && ours == plain);
+        assert!(!open(&key, &nonce, &mut second[text.clone()], &wrong));
+        // A refused message leaves no plaintext behind.
+        assert!(second == first || second[text.clone()].iter().all(|&byte| byte == 0));
+        assert!(open(&key, &nonce, &mut ours[text], &tag) && ours == plain);
     }
 }
 
@@ -56,30 +97,29 @@ fn model(key: &[u8; 32], message: &[u8]) -> BigUint {
     message.chunks(16).fold(BigUint::ZERO, |sum, bytes| (sum + block(bytes)) * &r % modulus())
 }
 
-fn check(token: Avx512, key: &[u8; 32], message: &[u8], cut: usize) {
-    let mut poly = Poly1305::new(key);
-    poly.absorb_padded(token, &message[..cut]);
-    poly.absorb_padded(token, &message[cut..]);
+fn check(backends: &[(Seal, Open, Mac)], key: &[u8; 32], message: &[u8], cut: usize) {
     let expected =
         (model(key, message) + BigUint::from_bytes_le(&key[16..])) & BigUint::from(u128::MAX);
-    assert_eq!(BigUint::from_bytes_le(&poly.finish()), expected);
+    for (.., mac) in backends {
+        assert_eq!(BigUint::from_bytes_le(&mac(key, message.split_at(cut).into())), expected);
+    }
 }
 
 #[test]
 fn poly1305_carries_at_the_edges_of_its_limbs() {
-    let (Some(token), rng) = (token(), &mut Rng::new("poly1305")) else { return };
+    let (backends, mut rng) = (Vec::from_iter(backends()), Rng::new("poly1305"));
     for round in 0..4000 {
         let key = if round % 3 == 0 { [0xff; 32] } else { rng.edge_bytes() };
         let message = if round % 5 == 0 { [0xff; 1600] } else { rng.edge_bytes() };
         let blocks = rng.below(101);
-        check(token, &key, &message[..16 * blocks], 16 * rng.below(blocks + 1));
+        check(&backends, &key, &message[..16 * blocks], 16 * rng.below(blocks + 1));
     }
 }
 
 /// With r = 1 the tag is the sum of the blocks, so a message can aim at any value.
 #[test]
 fn poly1305_reduces_sums_on_either_side_of_the_modulus() {
-    let Some(token) = token() else { return };
+    let backends = Vec::from_iter(backends());
     let mut key = [0; 32];
     key[0] = 1;
     for (blocks, target) in
@@ -95,6 +135,6 @@ fn poly1305_reduces_sums_on_either_side_of_the_modulus() {
             message.extend([0; 16]);
         };
         message.extend(last.to_le_bytes());
-        check(token, &key, &message, 0);
+        check(&backends, &key, &message, 0);
     }
 }

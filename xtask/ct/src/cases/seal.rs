@@ -53,12 +53,12 @@ fn openssh_file(key: &SigningKey) -> Vec<u8> {
 pub const CASES: &[Case] = &[
     Case::new("seal", |secrets| drop(black_box(seal(Suite::X25519, secrets)))),
     Case::new("seal cipher in lanes", |secrets| {
-        let (key, mut message) = (secrets.bytes(), secrets.vec(3000));
+        let (key, mut message) = (secrets.bytes(), secrets.vec(4200));
         gavial_aead::seal(&key, [0; 12], &mut message);
         black_box(gavial_aead::open(&key, [0; 12], &mut message));
-        black_box(gavial_aead::open(&key, [0; 12], &mut secrets.vec(3000)));
+        black_box(gavial_aead::open(&key, [0; 12], &mut secrets.vec(4200)));
     })
-    .traced_on(&["avx512"]),
+    .traced_on(&["avx2", "avx512"]),
     Case::new("seal and open", |secrets| {
         let (keys, mut sealed) = seal(Suite::X25519MlKem768, secrets);
         let opener = |key| Opener::new(key).expect("a key").threads(1);

@@ -8,6 +8,8 @@ use gavial_base::ct::Mask;
 use gavial_base::kernel;
 use gavial_base::lanes::{Madd52, Packed, U64x1, U64x8, Vector};
 
+use crate::backend::{CLAMP, padded};
+
 /// Limbs that exceed their widths by less than a bit.
 type Limbs<V> = [V; 3];
 
@@ -17,7 +19,7 @@ const ROW: usize = 8 * 16;
 /// The rows that share a pass of carries.
 const ROWS: usize = 4;
 
-pub(super) struct Poly1305 {
+pub(in crate::backend) struct Poly1305 {
     r: Limbs<U64x1>,
     s: u128,
     /// The blocks so far as a polynomial in r, whose constant term is the last of them.
@@ -27,7 +29,7 @@ pub(super) struct Poly1305 {
 impl Poly1305 {
     pub fn new(key: &[u8; 32]) -> Self {
         let (halves, _) = key.as_chunks();
-        let r = u128::from_le_bytes(halves[0]) & 0x0fff_fffc_0fff_fffc_0fff_fffc_0fff_ffff;
+        let r = u128::from_le_bytes(halves[0]) & CLAMP;
         let r = split([U64x1(r as u64), U64x1((r >> 64) as u64)], 0);
         Self { r, s: u128::from_le_bytes(halves[1]), sum: [U64x1(0); 3] }
     }
@@ -43,9 +45,7 @@ impl Poly1305 {
         let (rows, rest) = bytes.as_chunks();
         self.absorb_rows(token, rows);
         for bytes in rest.chunks(16) {
-            let mut block = [0; 16];
-            block[..bytes.len()].copy_from_slice(bytes);
-            self.absorb_block(&block);
+            self.absorb_block(&padded(bytes));
         }
     }
 
