@@ -185,19 +185,18 @@ fn compress<V: Vector>(token: V::Token, states: &mut Rows<8>, words: &Rows<16>) 
     for (pass, constants) in ROUND_CONSTANTS.as_chunks::<16>().0.iter().enumerate() {
         // Written out, so that the sixteen words of the schedule can stay in registers.
         macro_rules! rounds {
-            ($($i:literal)*) => {
-                if pass > 0 {$(
+            ($($i:literal)*) => {$(
+                let early = (h + w[$i] + V::splat(token, constants[$i])).barrier();
+                let t1 = early + e.select(f, g) + (right(e, 14) ^ right(e, 18) ^ right(e, 41));
+                let t2 = (right(a, 28) ^ right(a, 34) ^ right(a, 39)) + (a ^ b).select(c, b);
+                (a, b, c, d, e, f, g, h) = (t1 + t2, a, b, c, d + t1, e, f, g);
+                // The schedule fills the time in which the round's steps wait for each other.
+                if pass < 4 {
                     let (x, y) = (w[($i + 1) & 15], w[($i + 14) & 15]);
                     let sum = (right(x, 1) ^ right(x, 8) ^ x.shr(7)) + w[($i + 9) & 15] + w[$i];
                     w[$i] = sum + (right(y, 19) ^ right(y, 61) ^ y.shr(6));
-                )*}
-                $(
-                    let early = (h + w[$i] + V::splat(token, constants[$i])).barrier();
-                    let t1 = early + e.select(f, g) + (right(e, 14) ^ right(e, 18) ^ right(e, 41));
-                    let t2 = (right(a, 28) ^ right(a, 34) ^ right(a, 39)) + (a ^ b).select(c, b);
-                    (a, b, c, d, e, f, g, h) = (t1 + t2, a, b, c, d + t1, e, f, g);
-                )*
-            };
+                }
+            )*};
         }
         rounds!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     }

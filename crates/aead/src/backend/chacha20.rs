@@ -47,9 +47,7 @@ pub(super) fn quarter_round<V: Packed>(x: &mut [V; 16], a: usize, slope: usize) 
     let [b, c, d] = [4 + (a + slope) % 4, 8 + (a + 2 * slope) % 4, 12 + (a + 3 * slope) % 4];
     for (first, second) in [(16, 12), (8, 7)] {
         x[a] = x[a].add_lanes::<32>(x[b]);
-        // AVX2 rotates by bytes with a shuffle, which LLVM would apply to both operands.
-        let mixed = if V::BYTES == 32 { (x[d] ^ x[a]).barrier() } else { x[d] ^ x[a] };
-        x[d] = mixed.rotate_lanes::<32>(first);
+        x[d] = (x[d] ^ x[a]).rotate_lanes::<32>(first);
         x[c] = x[c].add_lanes::<32>(x[d]);
         x[b] = (x[b] ^ x[c]).rotate_lanes::<32>(second);
     }

@@ -1,6 +1,6 @@
 //! Random bytes from a seed.
 
-#[allow(dead_code)] // Only the widest vectors gain by it.
+#[allow(dead_code)] // Only x86-64 gains by it.
 mod wide;
 
 use core::fmt;
@@ -101,6 +101,7 @@ fn apply(cpu: Cpu, seed: &[u8; 32], block: u32, bytes: &mut [u8]) -> u32 {
             ..SHORT => crate::kernel!(token, wide::apply::<crate::lanes::U64x4>(token.cast(), seed, block, bytes)),
             _ => crate::kernel!(token, wide::apply::<crate::lanes::U64x8>(token, seed, block, bytes)),
         },
+        Avx2 => crate::kernel!(token, wide::apply::<crate::lanes::U64x4>(token, seed, block, bytes)),
         Portable => {
             let mut cipher = ChaCha20::new(seed.into(), &[0; 12].into());
             cipher.seek(u64::from(block) * BLOCK as u64);

@@ -1,4 +1,4 @@
-//! ChaCha20 on AVX-512, which the `chacha20` crate uses only under a compiler flag, and of one block.
+//! ChaCha20 on AVX2 and AVX-512, where it is faster than the `chacha20` crate, and of one block.
 //!
 //! Each segment of a vector holds a row of one block. Four such sets of rows side by side hide each
 //! other's latency.

@@ -301,6 +301,14 @@ macro_rules! vector {
             }
 
             #[inline(always)]
+            fn rotate_lanes<const BITS: u32>(self, bits: u32) -> Self {
+                // Below AVX-512, whole bytes rotate by a shuffle. Given the result of a XOR, LLVM
+                // would shuffle both of its operands.
+                let x = if $n < 8 && bits % 8 == 0 { self.barrier() } else { self };
+                x.shl_lanes::<BITS>(bits) | x.shr_lanes::<BITS>(BITS - bits)
+            }
+
+            #[inline(always)]
             fn equal_lanes<const BITS: u32>(self, other: Self) -> Self {
                 match BITS {
                     8 => compare!($n, _mm_cmpeq_epi8, _mm256_cmpeq_epi8, _mm512_cmpeq_epi8_mask _mm512_movm_epi8; self, other),
