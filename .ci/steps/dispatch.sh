@@ -5,6 +5,8 @@
     for level in portable sse4 pclmul adx avx2; do
         GAVIAL_BACKEND=$level "${tests[@]}"
     done
+    # The cipher has other stack frames there than with AVX-512.
+    GAVIAL_BACKEND=avx2 cargo test --quiet --workspace --test residue -- sealing channels
 
     folder=$(mktemp -d)
     trap 'rm -r "$folder"' EXIT

@@ -44,7 +44,8 @@ pub fn seal(key: &[u8; 32], nonce: [u8; 12], message: &mut [u8]) {
     taint::public(message);
 }
 
-/// The inverse of [`seal`]. If it returns `false`, the bytes of `message` mean nothing.
+/// The inverse of [`seal`]. If it returns `false`, the bytes of `message` mean nothing, and hold no
+/// plaintext.
 #[must_use]
 pub fn open(key: &[u8; 32], nonce: [u8; 12], message: &mut [u8]) -> bool {
     dispatch!(cpu_for(message), token: T {

@@ -10,6 +10,7 @@ use gavial_aead::{self as aead, TAG_LEN};
 use gavial_base::{Secret, taint};
 
 use crate::Signer;
+use crate::buffer::Buffer;
 use crate::signature::{self, Signatures};
 
 const COUNT_LEN: usize = 4;
@@ -97,8 +98,8 @@ pub(crate) enum Fault {
 /// Consecutive chunks in one buffer, which is wiped on drop.
 #[derive(Default)]
 pub(crate) struct Batch {
-    /// Only ever grows, so that reuse costs nothing. The batch is its first `len` bytes.
-    buffer: Vec<u8>,
+    /// The batch is its first `len` bytes.
+    buffer: Buffer<{ BATCH_LEN + OVERHEAD }>,
     pub(crate) len: usize,
     /// The number of the first chunk in the file.
     pub(crate) first_chunk: u64,
@@ -117,11 +118,7 @@ impl Batch {
 
     /// Part of the buffer, for writing. What it holds is left over from earlier use.
     pub(crate) fn room(&mut self, range: Range<usize>) -> &mut [u8] {
-        if self.buffer.len() < range.end {
-            // With all its capacity at once, the buffer never moves and leaves plaintext behind.
-            self.buffer.reserve_exact(BATCH_LEN + OVERHEAD - self.buffer.len());
-            self.buffer.resize(range.end, 0);
-        }
+        self.buffer.grow_to(range.end);
         &mut self.buffer[range]
     }
 
@@ -223,11 +220,5 @@ impl Batch {
         nonce[..8].copy_from_slice(&(self.first_chunk + i as u64).to_le_bytes());
         nonce[11] = u8::from(self.ends_file && i + 1 == self.chunks());
         nonce
-    }
-}
-
-impl Drop for Batch {
-    fn drop(&mut self) {
-        gavial_base::wipe(&mut self.buffer);
     }
 }

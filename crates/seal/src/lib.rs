@@ -44,6 +44,7 @@
 mod armor;
 mod backend;
 mod body;
+mod buffer;
 mod error;
 mod header;
 mod keyring;

@@ -138,3 +138,13 @@ fn poly1305_reduces_sums_on_either_side_of_the_modulus() {
         check(&backends, &key, &message, 0);
     }
 }
+
+/// The largest block times a small r ends just below or above a multiple of 2¹²⁸, and of 2¹³⁰.
+#[test]
+fn poly1305_finishes_sums_that_have_just_carried() {
+    let (backends, mut key) = (Vec::from_iter(backends()), [0; 32]);
+    for r in 1..=8 {
+        key[0] = r;
+        check(&backends, &key, &[0xff; 16], 0);
+    }
+}

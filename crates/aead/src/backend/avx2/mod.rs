@@ -95,6 +95,7 @@ impl KeyStream {
     fn apply(&mut self, bytes: &mut [u8]) {
         if !bytes.is_empty() {
             let mut pass = [[0; PASS]];
+            // One kernel serves both uses, so this pass feeds a sum that is thrown away.
             self.apply_and_absorb(&mut pass, &mut Poly1305::default(), 0);
             xor(bytes, &pass[0]);
         }
@@ -109,6 +110,7 @@ impl KeyStream {
             let (mut start, mut sum) = (self.0, *poly);
             for i in lag..passes.len() {
                 let mut x = start;
+                // A pass has 32 blocks of Poly1305: three for each of the ten double rounds, and two more.
                 let (threes, last_two) = passes[i - lag].as_chunks::<16>().0.as_chunks::<3>();
                 for [first, second, third] in threes {
                     sum.absorb_block(first);

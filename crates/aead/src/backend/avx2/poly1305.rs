@@ -29,15 +29,15 @@ impl Poly1305 {
         let (low, carry) = self.low.overflowing_add(u128::from_le_bytes(*block));
         let ([h0, h1], h2) = (words(low), self.top + 1 + u64::from(carry));
 
-        // As h2 is at most 6, its products fit a word, and `top` is below 9·2⁶⁰.
+        // As h2 is at most 6, its products fit a word, and so does 5/4 of `high`, which is below 2⁶³.
         let times = |a, b| u128::from(a) * u128::from(b);
         let bottom = times(h0, r0) + times(h1, wrapped_r);
         let middle = times(h0, r1) + times(h1, r0) + u128::from(h2 * wrapped_r) + (bottom >> 64);
-        let top = h2 * r0 + words(middle)[1];
+        let high = h2 * r0 + words(middle)[1];
 
         let low = u128::from(bottom as u64) | middle << 64;
-        let (low, carry) = low.overflowing_add(((top >> 2) + (top & !3)).into());
-        (self.low, self.top) = (low, (top & 3) + u64::from(carry));
+        let (low, carry) = low.overflowing_add(((high >> 2) + (high & !3)).into());
+        (self.low, self.top) = (low, (high & 3) + u64::from(carry));
     }
 
     /// Absorbs `bytes`, and zeros up to a whole block.
