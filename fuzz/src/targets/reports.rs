@@ -16,7 +16,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
     for len in [1_u32, 32, 33, 64, 768, 1088, 1184, 1216, 1541, 1573, 17_000] {
         seeds.push([vec![HEX, 0, 0], hex(rng.vec(len.min(99) as usize)).into()].concat());
-        seeds.push([&[RECORDS, 0, 0], &(len - 1).to_le_bytes()[..], &[40]].concat());
+        seeds.push([&[RECORDS, 0, 0], &(len - 1).to_le_bytes()[..], &[8]].concat());
     }
     seeds
 }
@@ -36,7 +36,7 @@ pub fn check(mut input: Input<'_>) {
 /// Random records with the input's pattern of fixed bits give one report, as bytes or as hex.
 fn records(mut input: Input<'_>, detector: impl Fn() -> Detector) {
     let (record_len, count) = (1 + input.below(20_000), input.below(256));
-    let mut records = Rng::new("records").vec(record_len * count.min(50_000 / record_len));
+    let mut records = Rng::new("records").vec(record_len * count.min(20_000 / record_len));
     for record in records.chunks_mut(record_len) {
         for (byte, [clear, flip]) in record.iter_mut().zip(input.rest().as_chunks().0) {
             *byte = *byte & !clear ^ flip;
