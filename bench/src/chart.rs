@@ -2,8 +2,8 @@
 
 pub struct Bar<'a> {
     pub name: &'a str,
-    pub ratio: f64,
-    pub without_avx512: f64,
+    pub ratio: Option<f64>,
+    pub with_avx2: Option<f64>,
 }
 
 const WIDTH: f64 = 760.0;
@@ -26,7 +26,7 @@ pub fn draw(bars: &[Bar]) -> String {
     let bottom = TOP + PITCH * bars.len() as f64;
     let size = format!(r#"width="{WIDTH}" height="{}""#, bottom + 10.0);
     let font = r##"font-family="sans-serif" font-size="11" fill="#222""##;
-    let title = "Speed against the peer: blue is faster, orange slower. A dot: without AVX-512.";
+    let title = "Speed against the peer: blue is faster, orange slower. A dot: with AVX2 only.";
     let mut parts = vec![
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>"#),
         format!(r#"<title>{title}</title><rect {size} fill="white"/>"#),
@@ -38,13 +38,24 @@ pub fn draw(bars: &[Bar]) -> String {
         parts.push(text(at, TOP - 9.0, "middle", &format!("{ratio}×")));
     }
     for (i, bar) in bars.iter().enumerate() {
-        let (y, end, dot) = (TOP + PITCH * (i as f64 + 0.5), x(bar.ratio), x(bar.without_avx512));
-        let colour = if bar.ratio < 1.0 { "#e07b1a" } else { "#5b9bd5" };
+        let y = TOP + PITCH * (i as f64 + 0.5);
+        let [end, dot] = [bar.ratio, bar.with_avx2].map(|ratio| ratio.map_or(EVEN, x));
         parts.push(text(185.0, y + 4.0, "end", bar.name));
-        parts.push(format!(r#"<path d="M{EVEN} {y}H{end}" stroke="{colour}" stroke-width="11"/>"#));
-        parts.push(format!(r#"<circle cx="{dot}" cy="{y}" r="2.5"/>"#));
-        let label = format!("{:.2}", bar.ratio);
-        parts.push(text(end.max(dot).max(EVEN) + 7.0, y + 4.0, "start", &label));
+        if let Some(ratio) = bar.ratio {
+            let colour = if ratio < 1.0 { "#e07b1a" } else { "#5b9bd5" };
+            parts.push(format!(
+                r#"<path d="M{EVEN} {y}H{end}" stroke="{colour}" stroke-width="11"/>"#
+            ));
+            parts.push(text(
+                end.max(dot).max(EVEN) + 7.0,
+                y + 4.0,
+                "start",
+                &format!("{ratio:.2}"),
+            ));
+        }
+        if bar.with_avx2.is_some() {
+            parts.push(format!(r#"<circle cx="{dot}" cy="{y}" r="2.5"/>"#));
+        }
     }
     parts.join("\n") + "\n</svg>\n"
 }

@@ -98,7 +98,7 @@ pub fn medians<const N: usize>(sides: [&mut dyn Side; N]) -> [f64; N] {
 }
 
 /// [`medians`] with another least number of samples.
-pub fn medians_of<const N: usize>(least: usize, sides: [&mut dyn Side; N]) -> [f64; N] {
+fn medians_of<const N: usize>(least: usize, sides: [&mut dyn Side; N]) -> [f64; N] {
     let times = sample(least, sides.into());
     std::array::from_fn(|i| times[i])
 }

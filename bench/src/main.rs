@@ -87,8 +87,8 @@ fn main() -> ExitCode {
                 );
             }
         }
-        "--write" if backend != "avx512" => {
-            eprintln!("the docs' tables need the avx512 back end, and this is {backend}");
+        "--write" if !["avx2", "vpclmul", "avx512"].contains(&backend) => {
+            eprintln!("the docs' tables need AVX2 or AVX-512, and the back end is {backend}");
             return ExitCode::FAILURE;
         }
         "--write" => {

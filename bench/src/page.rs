@@ -1,13 +1,15 @@
 //! Writing figures into the docs.
 
-use std::process::Command;
+use gavial_base::cpu::Cpu;
 
 use crate::chart::{self, Bar};
 use crate::rows::{ROWS, Report, Row};
 use crate::{Figures, duration, side};
 
 /// The rows that the README repeats, with its words for the work and for the peer.
-const HEADLINE: [[&str; 3]; 8] = [
+const HEADLINE: [[&str; 3]; 10] = [
+    ["channel-handshake", "both sides of the channel's handshake", "rustls, post-quantum TLS 1.3"],
+    ["tunnel-throughput", "1 GiB through the tunnel", "shadowsocks-libev"],
     ["hidden-exchange", "one side of a hidden X25519 exchange", "graviola's *ordinary* exchange"],
     ["hidden-keypair", "a hidden key pair", "curve25519-elligator2"],
     ["x25519-shared", "an X25519 shared secret", "graviola"],
@@ -22,18 +24,22 @@ const HEADLINE: [[&str; 3]; 8] = [
     ["open", "opening it on two cores", "age, which uses one"],
 ];
 
-/// Measures a row, and replaces its line in the table.
+/// What stands for a figure that has not been measured.
+const MISSING: &str = "–";
+
+/// Measures a row, and replaces the figures in its line that this kind of processor gives.
 pub fn write_row(row: &Row) {
-    let line = cells(row, &Figures::measure(row));
-    println!("{line}");
+    let figures = Figures::measure(row);
     replace("rows", |old| {
+        let start = format!("| `{}` |", row.name);
+        let line = cells(row, &figures, old.lines().find(|line| line.starts_with(&start)));
+        println!("{line}");
         let line_of = |other: &Row| {
             let start = format!("| `{}` |", other.name);
             [line.as_str()].into_iter().chain(old.lines()).find(|line| line.starts_with(&start))
         };
-        let mut table = String::from(
-            "| row | work | Gavial | peer | peer's time | ratio | without AVX-512 |\n",
-        );
+        let mut table =
+            String::from("| row | work | Gavial | peer | peer's time | ratio | with AVX2 only |\n");
         table += "|---|---|--:|---|--:|--:|--:|";
         table.extend(
             ROWS.iter().copied().flatten().filter_map(line_of).flat_map(|line| ["\n", line]),
@@ -43,19 +49,26 @@ pub fn write_row(row: &Row) {
     });
 }
 
-fn cells(row: &Row, figures: &Figures) -> String {
-    let set =
-        if figures.label.is_empty() { String::new() } else { format!(" ({})", figures.label) };
-    format!(
-        "| `{}` | {}{set} | {} | {} | {} | **{:.2}** | {:.2} |",
-        row.name,
-        row.work,
-        duration(figures.ours_ns),
-        row.peer,
-        duration(figures.peer_ns),
-        figures.ratio(),
-        ratio_without_avx512(row),
-    )
+fn cells(row: &Row, figures: &Figures, old: Option<&str>) -> String {
+    let blank =
+        [&format!("`{}`", row.name), row.work, MISSING, row.peer, MISSING, MISSING, MISSING];
+    let mut cells: Vec<String> = match old {
+        Some(line) => line.trim_matches(['|', ' ']).split(" | ").map(String::from).collect(),
+        None => blank.map(String::from).into(),
+    };
+    if Cpu::get().name() == "avx512" {
+        let set = if figures.label.is_empty() { "" } else { &format!(" ({})", figures.label) };
+        cells[1..6].clone_from_slice(&[
+            format!("{}{set}", row.work),
+            duration(figures.ours_ns),
+            row.peer.into(),
+            duration(figures.peer_ns),
+            format!("**{:.2}**", figures.ratio()),
+        ]);
+    } else {
+        cells[6] = format!("{:.2}", figures.ratio());
+    }
+    format!("| {} |", cells.join(" | "))
 }
 
 /// Derives the chart and the README's figures from the table.
@@ -63,20 +76,20 @@ fn summarise(table: &str) {
     let cells =
         |line| str::split(line, '|').map(|cell| cell.trim_matches([' ', '`', '*'])).collect();
     let rows: Vec<Vec<&str>> = table.lines().skip(2).map(cells).collect();
-    let number = |cell: &str| cell.parse().expect("a ratio");
     let bars = rows.iter().map(|row| Bar {
         name: row[1],
-        ratio: number(row[6]),
-        without_avx512: number(row[7]),
+        ratio: row[6].parse().ok(),
+        with_avx2: row[7].parse().ok(),
     });
     let path = side::root().join("docs/reference/speed.svg");
     std::fs::write(path, chart::draw(&Vec::from_iter(bars))).expect("a writable chart");
 
-    let mut headline = String::from("| work | Gavial | peer | speed against the peer |\n");
-    headline += "|---|--:|---|--:|";
+    let mut headline =
+        String::from("| work | Gavial | peer | speed against the peer | with AVX2 only |\n");
+    headline += "|---|--:|---|--:|--:|";
     for [name, work, peer] in HEADLINE {
         if let Some(row) = rows.iter().find(|row| row[1] == name) {
-            headline += &format!("\n| {work} | {} | {peer} | {}× |", row[3], row[6]);
+            headline += &format!("\n| {work} | {} | {peer} | {}× | {}× |", row[3], row[6], row[7]);
         }
     }
     replace("headline", |_| headline);
@@ -86,18 +99,6 @@ pub fn write_report(report: &Report) {
     let text = report.run();
     println!("{text}");
     replace(report.name, |_| text);
-}
-
-/// A process chooses its back end once, so this takes another.
-fn ratio_without_avx512(row: &Row) -> f64 {
-    let mut command = Command::new(std::env::current_exe().expect("our own path"));
-    let output = command.args(["--json", row.name]).env("GAVIAL_BACKEND", "vpclmul").output();
-    let json = String::from_utf8(output.expect("a second run").stdout).expect("text");
-    let number = |key: &str| -> f64 {
-        let value = json.split_once(key).and_then(|(_, rest)| rest.split(',').next());
-        value.and_then(|value| value.parse().ok()).expect("figures from the second run")
-    };
-    number(r#""peer_ns":"#) / number(r#""ours_ns":"#)
 }
 
 /// Replaces what stands between `<!-- name -->` and `<!-- end -->`, on the page that has them.

@@ -83,7 +83,6 @@ pub const REPORTS: &[&[Report]] = &[
     mdpc::REPORTS,
     detect::REPORTS,
     audit::REPORTS,
-    mq::REPORTS,
 ];
 
 /// The table of `report` once more, held to AVX2, or nothing if this run has no AVX-512 anyway.

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use gavial_mq::{Element, Error, Field, Method, Solver, System};
 
-use super::{Report, Row};
-use crate::contest::{Contest, medians_of};
+use super::Row;
+use crate::contest::Contest;
 use crate::side::{Side, cargo, cycles, root};
 
 /// A field, and n. There are 2n equations.
@@ -56,8 +56,6 @@ pub const ROWS: &[Row] = &[
         contests: || against_one_thread(two_ranks(SHARED)),
     },
 ];
-
-pub const REPORTS: &[Report] = &[Report { name: "mq-cores", text: cores }];
 
 /// Each side compares every answer with the planted one, so there is no result left to compare.
 fn contest(ours: impl Side + 'static, peer: impl Side + 'static) -> Vec<Contest> {
@@ -133,24 +131,4 @@ fn two_ranks((field, n): Shape) -> impl Side {
         assert_eq!(answer, planted.system.format_answer(&planted.solution));
         Duration::from_secs_f64(seconds.parse().expect("seconds"))
     })
-}
-
-/// The speed-ups beside the most that this machine's second core can give. Two logical cores that
-/// share their vector units give nothing, and a virtual machine may have either kind at any moment.
-fn cores() -> String {
-    let mut side_by_side = each_system(SHARED, |planted| {
-        std::thread::scope(|scope| {
-            let other = scope.spawn(|| solve_text(planted, 1));
-            solve_text(planted, 1).max(other.join().expect("a solution")) / 2
-        })
-    });
-    let (mut one, mut two, mut ranks) = (threads(SHARED, 1), threads(SHARED, 2), two_ranks(SHARED));
-    let [one, others @ ..] =
-        medians_of(SAMPLES, [&mut one, &mut side_by_side, &mut two, &mut ranks]);
-    let [ceiling, threads, ranks] = others.map(|time| one / time);
-    format!(
-        "| GF(31), n = 18, m = 36 | speed-up over one thread |\n|---|--:|\n\
-         | two unrelated solves at once | {ceiling:.2} |\n\
-         | one solve on two threads | {threads:.2} |\n| one solve on two ranks | {ranks:.2} |"
-    )
 }
