@@ -21,7 +21,7 @@ fn padded(bytes: &[u8]) -> [u8; 16] {
     block
 }
 
-#[inline(always)]
+#[inline(never)]
 fn xor(bytes: &mut [u8], stream: &[u8]) {
     bytes.iter_mut().zip(stream).for_each(|(byte, mask)| *byte ^= mask);
 }

@@ -92,6 +92,7 @@ struct KeyStream([U64x4; 16]);
 
 impl KeyStream {
     /// Adds one pass to `bytes`, which may be shorter.
+    #[inline(never)]
     fn apply(&mut self, bytes: &mut [u8]) {
         if !bytes.is_empty() {
             let mut pass = [[0; PASS]];

@@ -41,6 +41,7 @@ impl Poly1305 {
     }
 
     /// Absorbs `bytes`, and zeros up to a whole block.
+    #[inline(never)]
     pub fn absorb_padded(&mut self, bytes: &[u8]) {
         let (blocks, rest) = bytes.as_chunks();
         for block in blocks {
