@@ -58,7 +58,7 @@ pub const CASES: &[Case] = &[
         black_box(gavial_aead::open(&key, [0; 12], &mut message));
         black_box(gavial_aead::open(&key, [0; 12], &mut secrets.vec(4200)));
     })
-    .traced_on(&["avx2", "avx512"]),
+    .traced_on(&["vpclmul", "avx512"]),
     Case::new("seal and open", |secrets| {
         let (keys, mut sealed) = seal(Suite::X25519MlKem768, secrets);
         let opener = |key| Opener::new(key).expect("a key").threads(1);
