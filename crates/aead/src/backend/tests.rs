@@ -19,31 +19,38 @@ type Seal = Box<dyn Fn(&[u8; 32], &[u8; 12], &mut [u8]) -> [u8; TAG_LEN]>;
 type Open = Box<dyn Fn(&[u8; 32], &[u8; 12], &mut [u8], &[u8; TAG_LEN]) -> bool>;
 type Mac = Box<dyn Fn(&[u8; 32], [&[u8]; 2]) -> [u8; TAG_LEN]>;
 
-/// The cipher, and Poly1305 of a message in two pieces, on each back end of this processor.
-fn backends() -> impl Iterator<Item = (Seal, Open, Mac)> {
-    let narrow = token::<Avx2>().map(|token| -> (Seal, Open, Mac) {
-        (
-            Box::new(move |key, nonce, text| avx2::seal(token, key, nonce, text)),
-            Box::new(move |key, nonce, text, tag| avx2::open(token, key, nonce, text, tag)),
-            Box::new(|key, pieces| {
-                let mut poly = avx2::poly1305::Poly1305::new(key);
-                pieces.into_iter().for_each(|piece| poly.absorb_padded(piece));
-                poly.finish()
-            }),
-        )
+struct Backend {
+    seal: Seal,
+    open: Open,
+    /// Whether a refused text is wiped. If not, it is left as it was.
+    wipes: bool,
+    /// Poly1305 of a message in two pieces.
+    mac: Mac,
+}
+
+/// The back ends of this processor.
+fn backends() -> Vec<Backend> {
+    let narrow = token::<Avx2>().map(|token| Backend {
+        seal: Box::new(move |key, nonce, text| avx2::seal(token, key, nonce, text)),
+        open: Box::new(move |key, nonce, text, tag| avx2::open(token, key, nonce, text, tag)),
+        wipes: true,
+        mac: Box::new(|key, pieces| {
+            let mut poly = avx2::poly1305::Poly1305::new(key);
+            pieces.into_iter().for_each(|piece| poly.absorb_padded(piece));
+            poly.finish()
+        }),
     });
-    let wide = token::<Avx512>().map(|token| -> (Seal, Open, Mac) {
-        (
-            Box::new(move |key, nonce, text| avx512::seal(token, key, nonce, text)),
-            Box::new(move |key, nonce, text, tag| avx512::open(token, key, nonce, text, tag)),
-            Box::new(move |key, pieces| {
-                let mut poly = avx512::poly1305::Poly1305::new(key);
-                pieces.into_iter().for_each(|piece| poly.absorb_padded(token, piece));
-                poly.finish()
-            }),
-        )
+    let wide = token::<Avx512>().map(|token| Backend {
+        seal: Box::new(move |key, nonce, text| avx512::seal(token, key, nonce, text)),
+        open: Box::new(move |key, nonce, text, tag| avx512::open(token, key, nonce, text, tag)),
+        wipes: false,
+        mac: Box::new(move |key, pieces| {
+            let mut poly = avx512::poly1305::Poly1305::new(key);
+            pieces.into_iter().for_each(|piece| poly.absorb_padded(token, piece));
+            poly.finish()
+        }),
     });
-    narrow.into_iter().chain(wide)
+    narrow.into_iter().chain(wide).collect()
 }
 
 fn token<T: Token>() -> Option<T> {
@@ -55,10 +62,10 @@ fn token<T: Token>() -> Option<T> {
 
 #[test]
 fn two_others_agree_at_every_length_and_alignment() {
-    backends().for_each(|(seal, open, _)| compare(seal, open));
+    backends().iter().for_each(compare);
 }
 
-fn compare(seal: Seal, open: Open) {
+fn compare(Backend { seal, open, wipes, .. }: &Backend) {
     let mut rng = Rng::new("aead");
     let every_length = (0..4 * PASS + 70).map(|length| (length, length / 3 % 64));
     let every_alignment = (0..64).flat_map(|offset| [(2 * PASS + 1, offset), (65_540, offset)]);
@@ -79,9 +86,10 @@ fn compare(seal: Seal, open: Open) {
 
         let mut wrong = tag;
         wrong[length % TAG_LEN] ^= 1 << (length / TAG_LEN % 8);
-        assert!(!open(&key, &nonce, &mut second[text.clone()], &wrong));
-        // A refused message leaves no plaintext behind.
-        assert!(second == first || second[text.clone()].iter().all(|&byte| byte == 0));
+        if *wipes {
+            first[text.clone()].fill(0);
+        }
+        assert!(!open(&key, &nonce, &mut second[text.clone()], &wrong) && second == first);
         assert!(open(&key, &nonce, &mut ours[text], &tag) && ours == plain);
     }
 }
@@ -97,17 +105,17 @@ fn model(key: &[u8; 32], message: &[u8]) -> BigUint {
     message.chunks(16).fold(BigUint::ZERO, |sum, bytes| (sum + block(bytes)) * &r % modulus())
 }
 
-fn check(backends: &[(Seal, Open, Mac)], key: &[u8; 32], message: &[u8], cut: usize) {
+fn check(backends: &[Backend], key: &[u8; 32], message: &[u8], cut: usize) {
     let expected =
         (model(key, message) + BigUint::from_bytes_le(&key[16..])) & BigUint::from(u128::MAX);
-    for (.., mac) in backends {
+    for Backend { mac, .. } in backends {
         assert_eq!(BigUint::from_bytes_le(&mac(key, message.split_at(cut).into())), expected);
     }
 }
 
 #[test]
 fn poly1305_carries_at_the_edges_of_its_limbs() {
-    let (backends, mut rng) = (Vec::from_iter(backends()), Rng::new("poly1305"));
+    let (backends, mut rng) = (backends(), Rng::new("poly1305"));
     for round in 0..4000 {
         let key = if round % 3 == 0 { [0xff; 32] } else { rng.edge_bytes() };
         let message = if round % 5 == 0 { [0xff; 1600] } else { rng.edge_bytes() };
@@ -119,7 +127,7 @@ fn poly1305_carries_at_the_edges_of_its_limbs() {
 /// With r = 1 the tag is the sum of the blocks, so a message can aim at any value.
 #[test]
 fn poly1305_reduces_sums_on_either_side_of_the_modulus() {
-    let backends = Vec::from_iter(backends());
+    let backends = backends();
     let mut key = [0; 32];
     key[0] = 1;
     for (blocks, target) in
@@ -142,7 +150,7 @@ fn poly1305_reduces_sums_on_either_side_of_the_modulus() {
 /// The largest block times a small r ends just below or above a multiple of 2¹²⁸, and of 2¹³⁰.
 #[test]
 fn poly1305_finishes_sums_that_have_just_carried() {
-    let (backends, mut key) = (Vec::from_iter(backends()), [0; 32]);
+    let (backends, mut key) = (backends(), [0; 32]);
     for r in 1..=8 {
         key[0] = r;
         check(&backends, &key, &[0xff; 16], 0);
