@@ -76,10 +76,11 @@ fn summarise(table: &str) {
     let cells =
         |line| str::split(line, '|').map(|cell| cell.trim_matches([' ', '`', '*'])).collect();
     let rows: Vec<Vec<&str>> = table.lines().skip(2).map(cells).collect();
+    let number = |cell: &str| (cell != MISSING).then(|| cell.parse().expect("a ratio"));
     let bars = rows.iter().map(|row| Bar {
         name: row[1],
-        ratio: row[6].parse().ok(),
-        with_avx2: row[7].parse().ok(),
+        ratio: number(row[6]),
+        with_avx2: number(row[7]),
     });
     let path = side::root().join("docs/reference/speed.svg");
     std::fs::write(path, chart::draw(&Vec::from_iter(bars))).expect("a writable chart");
